@@ -5,11 +5,11 @@ import { parseArgs } from "node:util";
 import { InMemoryMemoryService } from "@google/adk";
 import MiniSearch from "minisearch";
 import { createMemoryService } from "../src/adk.ts";
+import { remember } from "../src/app/memories.ts";
+import { recall } from "../src/app/recall.ts";
+import { openWorkspace } from "../src/app/workspace.ts";
 import { addTurns } from "../src/memory/turns.ts";
 import { localEmbedder } from "../src/model/local/embedder.ts";
-import { remember } from "../src/operations/remembering.ts";
-import { recall } from "../src/operations/searching.ts";
-import { openWorkspace } from "../src/operations/workspace.ts";
 import { readJsonLines, scratchFolder } from "./measure.ts";
 
 const { values, positionals } = parseArgs({

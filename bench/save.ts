@@ -1,5 +1,5 @@
 // One save through the product's storage, and nothing else. Usage: save.cjs FILE
-import { addPlan, historyStore } from "../src/memory/history.ts";
+import { addPlan, historyStore } from "../src/history/plans.ts";
 
 void addPlan(
   historyStore(process.argv[2]),

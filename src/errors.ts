@@ -1,6 +1,26 @@
 /** What went wrong, coarsely enough for a program to act on. */
 export type ErrorCode = "input" | "not_found" | "settings" | "model" | "storage";
 
+/** A way out that each front end offers in its own words, such as a flag or a command. */
+export type Remedy =
+  | "other-model"
+  | "local-model"
+  | "model-file"
+  | "other-folder"
+  | "repair"
+  | "attach-file"
+  | "list-plans"
+  | "list-memories"
+  | "show-plan"
+  | "revise-plan"
+  | "delete-plan";
+
+export interface ErrorDetails extends ErrorOptions {
+  remedy?: Remedy | undefined;
+  /** The plan that the remedy is for. */
+  planId?: number | undefined;
+}
+
 /** Every expected failure: a sentence naming the cause, and one saying what to do. */
 export class TaskHelperError extends Error {
   override readonly name = "TaskHelperError";
@@ -8,11 +28,14 @@ export class TaskHelperError extends Error {
   readonly code: ErrorCode;
   /** What the user can do about it. */
   readonly hint: string;
+  /** @internal */
+  readonly details: ErrorDetails;
 
-  constructor(code: ErrorCode, message: string, hint: string, options?: ErrorOptions) {
-    super(message, options);
+  constructor(code: ErrorCode, message: string, hint: string, details: ErrorDetails = {}) {
+    super(message, details);
     this.code = code;
     this.hint = hint;
+    this.details = details;
   }
 }
 

@@ -1,3 +1,6 @@
+import { counted } from "./text.ts";
+import { type Day, longDay } from "./time/day.ts";
+
 /** What a slow operation is doing. It is data: the caller chooses the words. */
 export type Progress =
   | { type: "stage"; stage: "outline" | "steps" | "revision" | "repair" | "reply" | "summary" }
@@ -15,4 +18,63 @@ export interface RunOptions {
   signal?: AbortSignal | undefined;
   /** Receives progress and notices. */
   onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+// Code below the front ends reports a notice as a kind and its data. The words are here and not
+// in cli/ because library users are promised a `message` too.
+
+const WORDS = {
+  // Plans
+  dateRead: (what: "Deadline" | "Start" | "Date", day: Day) => `${what}: ${longDay(day)}.`,
+  fileClipped: (model: string, kept: number, length: number) =>
+    `${model} gets the first ${kept} of the file's ${length} characters.`,
+  weekReplaced: (was: string) => `This replaces the whole week, which was: ${was}`,
+
+  // Storage
+  foreignEntries: (path: string, count: number) =>
+    `${path} has ${counted(count, "item")} with no goal or plan, kept but not shown.`,
+  unreadableField: (plan: number, what: string, value: string) =>
+    `Plan ${plan}: cannot read ${what}, ${value}. Correct it in the file.`,
+  notUtf8: (path: string, encoding: string) =>
+    `${path} is not UTF-8, so it was read as ${encoding}.`,
+  originalKept: (backup: string) =>
+    `The file is now plain UTF-8 JSON. The original is kept as ${backup}.`,
+  waitingForLock: (lock: string) => `Waiting for another process to release ${lock}.`,
+
+  // Memory
+  keywordsOnly: (reason: string) => `Searching by keywords only. ${reason}`,
+  embeddingLater: (count: number) =>
+    `Later runs will index ${counted(count, "older item")} by meaning; keywords find them now.`,
+  vectorsNotKept: (reason: string) => `${reason} The vectors will be made again.`,
+  sendingLater: (count: number) =>
+    `Later runs will send ${counted(count, "older item")} to the memory server.`,
+  serverKeepsCopy: () =>
+    "Your memory server keeps its copy until a command runs with its settings.",
+  serverDown: (reason: string) =>
+    `${reason} This machine's memory is used alone, and changes go to the server later.`,
+
+  // Chat
+  fileSaved: (name: string, id: string) => `${name} is saved as note ${id}.`,
+  notSummarised: (reason: string) => `Older turns were not summarised, and are all kept. ${reason}`,
+
+  // Hosted models
+  nextModel: (reason: string, model: string) => `${reason} Trying ${model} instead.`,
+  pageUnread: (page: string) => `Gemini could not read ${page}.`,
+  cacheGone: () => "Gemini no longer has the context cache, so the whole request is sent.",
+  cacheRefused: () =>
+    "Gemini made no context cache, which needs a paid key, so whole requests are sent.",
+
+  // Local models
+  nextDownload: (reason: string, model: string) => `${reason} Fetching ${model} instead.`,
+};
+
+type Kinds = { [Kind in keyof typeof WORDS]: Parameters<(typeof WORDS)[Kind]> };
+
+export function notify<Kind extends keyof Kinds>(
+  { onProgress }: RunOptions,
+  kind: Kind,
+  ...data: Kinds[Kind]
+): void {
+  const words: { [Each in keyof Kinds]: (...data: Kinds[Each]) => string } = WORDS;
+  onProgress?.({ type: "notice", message: words[kind](...data) });
 }

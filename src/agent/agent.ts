@@ -1,5 +1,4 @@
-import { dataBlock } from "../model/data-block.ts";
-import type { CacheSettings } from "../model/model.ts";
+import { type CacheSettings, dataBlock } from "../model/model.ts";
 
 /** Who the model is in a chat or a plan, and how its memory is kept. */
 export interface Agent {

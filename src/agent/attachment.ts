@@ -1,9 +1,8 @@
+import { fitNotes } from "../app/brief.ts";
+import { remember } from "../app/memories.ts";
+import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
-import { dataBlock } from "../model/data-block.ts";
-import type { Media, Model } from "../model/model.ts";
-import { fitNotes } from "../operations/briefing.ts";
-import { remember } from "../operations/remembering.ts";
-import type { Workspace } from "../operations/workspace.ts";
+import { dataBlock, type Media, type Model } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
 
 export interface Attachment {

@@ -1,18 +1,22 @@
+import { hideTraces } from "../app/forget.ts";
+import { describeBackground, recallBackground } from "../app/recall.ts";
+import { share } from "../app/remote.ts";
+import { type Workspace, zoneName } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
-import { checkedText } from "../limits.ts";
+import { isObject } from "../json.ts";
 import type { Item } from "../memory/recall/corpus.ts";
 import { mentionsOf } from "../memory/recall/mentions.ts";
 import { readSaved } from "../memory/saved.ts";
 import { addTurns, type Turn } from "../memory/turns.ts";
-import { dataBlock } from "../model/data-block.ts";
-import type { GenerateOptions, Message, Model, Usage } from "../model/model.ts";
-import { describeBackground, recallBackground } from "../operations/background.ts";
-import { share } from "../operations/sharing.ts";
-import { hideTraces } from "../operations/traces.ts";
-import { type Workspace, zoneName } from "../operations/workspace.ts";
-import { weekdayOf } from "../plan/day.ts";
-import { isObject } from "../storage/exact-json.ts";
-import { plainText } from "../text.ts";
+import {
+  dataBlock,
+  type GenerateOptions,
+  type Message,
+  type Model,
+  type Usage,
+} from "../model/model.ts";
+import { checkedText, plainText } from "../text.ts";
+import { weekdayOf } from "../time/day.ts";
 import { type Agent, personaOf } from "./agent.ts";
 import { attach, type Attachment } from "./attachment.ts";
 import { compact, recentOf } from "./conversation.ts";

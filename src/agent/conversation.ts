@@ -1,10 +1,9 @@
 // What of a session goes to the model: a summary of the older turns, and the newer ones whole.
+import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import { readSummary, type Summary, writeSummary } from "../memory/summaries.ts";
 import { readTurns, type Turn } from "../memory/turns.ts";
-import { dataBlock } from "../model/data-block.ts";
-import type { Model } from "../model/model.ts";
-import type { Workspace } from "../operations/workspace.ts";
+import { dataBlock, type Model } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
 import { clip } from "../text.ts";
 import type { Agent } from "./agent.ts";

@@ -1,11 +1,10 @@
 import * as z from "zod";
-import { checkedText } from "../limits.ts";
+import { forget } from "../app/forget.ts";
+import { listFacts, notKnown, remember } from "../app/memories.ts";
+import { type Memory, recall } from "../app/recall.ts";
+import type { Workspace } from "../app/workspace.ts";
 import { hasKey } from "../memory/saved.ts";
-import { forget } from "../operations/forgetting.ts";
-import { listFacts, notKnown, remember } from "../operations/remembering.ts";
-import { type Memory, recall } from "../operations/searching.ts";
-import type { Workspace } from "../operations/workspace.ts";
-import { clip } from "../text.ts";
+import { checkedText, clip } from "../text.ts";
 import { defineTool } from "./tool.ts";
 
 const MOST_FACTS = 100;

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import type { Scheduled } from "../app/agenda.ts";
+import { planGoal, UnsavedPlan } from "../app/planning.ts";
+import { listPlans, readAgenda, showPlan } from "../app/plans.ts";
+import { setStatus } from "../app/steps.ts";
+import { planView, ticksView, todayView } from "../app/views.ts";
 import { TaskHelperError } from "../errors.ts";
-import type { Scheduled } from "../operations/agenda.ts";
-import { setStatus } from "../operations/following.ts";
-import { planGoal, UnsavedPlan } from "../operations/planning.ts";
-import { listPlans, readAgenda, showPlan } from "../operations/reading.ts";
-import { planView, ticksView, todayView } from "../operations/views.ts";
 import { isOpen, MODES, refOf } from "../plan/plan.ts";
 import { defineTool } from "./tool.ts";
 

@@ -1,10 +1,10 @@
 import * as z from "zod";
+import type { BriefOptions } from "../app/brief.ts";
+import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { Item } from "../memory/recall/corpus.ts";
 import { toJsonSchema } from "../model/json-schema.ts";
 import type { ToolSpec } from "../model/model.ts";
-import type { BriefOptions } from "../operations/briefing.ts";
-import type { Workspace } from "../operations/workspace.ts";
 
 /** Bound by code. Nothing here is ever a model's to choose. */
 export interface ToolContext {

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import { readMinutes } from "../plan/typed-minutes.ts";
+import { readMinutes } from "../time/duration.ts";
 
 export function planId(typed: string): number {
   if (/^#?\d{1,15}$/.test(typed)) return Number(typed.replace("#", ""));

@@ -1,15 +1,14 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { HISTORY_FILE } from "../memory/history.ts";
-import type { Embedder } from "../model/embedder.ts";
-import type { Model } from "../model/model.ts";
-import { openWorkspace, type Workspace } from "../operations/workspace.ts";
+import { openWorkspace, type Workspace } from "../app/workspace.ts";
+import { HISTORY_FILE } from "../history/plans.ts";
+import type { Embedder, Model } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
-import type { Interrupts } from "./interrupts.ts";
 import type { Screen } from "./render/layout.ts";
 import { progressReporter } from "./render/progress.ts";
-import { dataFolder, readSettings, type Settings } from "./settings.ts";
-import type { Terminal } from "./terminal.ts";
+import { dataFolder, readSettings, type Settings } from "./setup/settings.ts";
+import type { Interrupts } from "./terminal/interrupts.ts";
+import type { Terminal } from "./terminal/output.ts";
 
 export interface GlobalFlags {
   json?: true;
@@ -58,14 +57,14 @@ export async function openContext(
       dir,
       user: flags.user,
       embedder: () =>
-        (embedder ??= import("./embedders.ts").then(({ chooseEmbedder }) =>
+        (embedder ??= import("./setup/models.ts").then(({ chooseEmbedder }) =>
           chooseEmbedder(context),
         )),
       remote: () =>
-        (remote ??= import("./remote.ts").then(({ chooseRemote }) => chooseRemote(context))),
+        (remote ??= import("./setup/models.ts").then(({ chooseRemote }) => chooseRemote(context))),
       historyFile: useHere ? here : undefined,
       model: () =>
-        (model ??= import("./models.ts").then(({ chooseModel }) => chooseModel(context))),
+        (model ??= import("./setup/models.ts").then(({ chooseModel }) => chooseModel(context))),
     }),
     output: (json, render) =>
       flags.json ? terminal.json(json()) : terminal.print(render(terminal.screen)),

@@ -4,15 +4,13 @@ import { DEFAULT_AGENT } from "../agent/agent.ts";
 import type { Attachment } from "../agent/attachment.ts";
 import { chat, type ChatOptions, type ChatTurn } from "../agent/chat.ts";
 import { TaskHelperError } from "../errors.ts";
-import { checkedText } from "../limits.ts";
 import { sessionNames } from "../memory/turns.ts";
-import { oneLine, plainText } from "../text.ts";
-import { loadAgent, summariserOf, withPages } from "./agents.ts";
+import { checkedText, oneLine, plainText } from "../text.ts";
 import type { ChatFlags } from "./commands/chat.ts";
-import { canAsk } from "./confirm.ts";
 import type { Context } from "./context.ts";
 import { readInput } from "./input.ts";
-import { typedMessages } from "./typed-lines.ts";
+import { loadAgent, summariserOf, withPages } from "./setup/agents.ts";
+import { canAsk, typedMessages } from "./terminal/prompts.ts";
 
 type Turn = (message: string, signal: AbortSignal) => Promise<void>;
 

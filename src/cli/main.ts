@@ -1,9 +1,9 @@
 import { CommanderError } from "commander";
 import { type ErrorCode, messageOf, TaskHelperError } from "../errors.ts";
-import { interrupts } from "./interrupts.ts";
 import { buildProgram } from "./program.ts";
 import { route } from "./route.ts";
-import { openTerminal, type Terminal } from "./terminal.ts";
+import { interrupts } from "./terminal/interrupts.ts";
+import { openTerminal, type Terminal } from "./terminal/output.ts";
 
 const EXIT = { bug: 1, interrupted: 130 };
 const EXIT_FOR: Record<ErrorCode, number> = {

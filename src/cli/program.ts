@@ -9,9 +9,9 @@ import { addPlanCommand } from "./commands/plan.ts";
 import { addReviseCommand } from "./commands/revise.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
 import { type Context, type GlobalFlags, openContext } from "./context.ts";
-import type { Interrupts } from "./interrupts.ts";
 import { quoted, SHORT_HELP } from "./route.ts";
-import type { Terminal } from "./terminal.ts";
+import type { Interrupts } from "./terminal/interrupts.ts";
+import type { Terminal } from "./terminal/output.ts";
 
 const EXAMPLES = `Turn a goal into a plan, and follow it to its end.
 

@@ -1,20 +1,9 @@
-import { TaskHelperError } from "../errors.ts";
-import { checkedText } from "../limits.ts";
-import type { RemoteMemory } from "../memory/remote.ts";
-import type { Embedder } from "../model/embedder.ts";
-import type { Model } from "../model/model.ts";
-import { setStatus } from "../operations/following.ts";
-import { forget, type Forgotten } from "../operations/forgetting.ts";
-import { planGoal, type PlanOptions } from "../operations/planning.ts";
-import { listPlans, readAgenda, showPlan } from "../operations/reading.ts";
-import {
-  listFacts,
-  remember,
-  type Remembered,
-  type RememberOptions,
-} from "../operations/remembering.ts";
-import { type ReviseOptions, revisePlan } from "../operations/revising.ts";
-import { type Memory, recall, type RecallOptions } from "../operations/searching.ts";
+import { forget, type Forgotten } from "../app/forget.ts";
+import { listFacts, remember, type Remembered, type RememberOptions } from "../app/memories.ts";
+import { planGoal, type PlanOptions, type ReviseOptions, revisePlan } from "../app/planning.ts";
+import { listPlans, readAgenda, showPlan } from "../app/plans.ts";
+import { type Memory, recall, type RecallOptions } from "../app/recall.ts";
+import { setStatus } from "../app/steps.ts";
 import {
   type PlanView,
   planView,
@@ -22,10 +11,14 @@ import {
   ticksView,
   type TodayView,
   todayView,
-} from "../operations/views.ts";
-import { openWorkspace, type Workspace } from "../operations/workspace.ts";
+} from "../app/views.ts";
+import { openWorkspace, type Workspace } from "../app/workspace.ts";
+import { TaskHelperError } from "../errors.ts";
+import type { RemoteMemory } from "../memory/mirror.ts";
+import type { Embedder, Model } from "../model/model.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
+import { checkedText } from "../text.ts";
 
 /** Where memory is kept, and what helps to search it. */
 export interface MemorySettings {

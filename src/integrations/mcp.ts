@@ -1,9 +1,9 @@
 import { TOOLS } from "../agent/tools.ts";
+import { exportPlans } from "../app/export.ts";
+import { listFacts } from "../app/memories.ts";
+import { listPlans } from "../app/plans.ts";
+import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
-import { exportPlans } from "../operations/exporting.ts";
-import { listPlans } from "../operations/reading.ts";
-import { listFacts } from "../operations/remembering.ts";
-import type { Workspace } from "../operations/workspace.ts";
 import type { RunOptions } from "../progress.ts";
 import { clip, oneLine } from "../text.ts";
 import {

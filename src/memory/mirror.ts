@@ -2,13 +2,12 @@
 // sent. So there is no queue to lose: whatever an outage missed, writes and forgetting alike, is
 // simply still different next time.
 import { hostname } from "node:os";
+import { digest } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
-import { digest } from "../storage/digest.ts";
 import type { Store, StoredRecord } from "../storage/record.ts";
 import { among } from "../storage/snapshot.ts";
 import { readRecords, removeFromStore, updateStore } from "../storage/store.ts";
-import { type Item, readCorpus } from "./recall/corpus.ts";
-import type { RemoteMemory, RemoteRecord } from "./remote.ts";
+import { type Item, type Kind, readCorpus } from "./recall/corpus.ts";
 import type { Stores } from "./stores.ts";
 
 const SENT_PER_RUN = 200;
@@ -208,4 +207,34 @@ async function inBatches<T>(items: T[], act: (item: T) => Promise<unknown>): Pro
     const results = await Promise.allSettled(items.slice(at, at + AT_ONCE).map(act));
     for (const result of results) if (result.status === "rejected") throw result.reason;
   }
+}
+
+/** One memory as a server holds it. */
+export interface RemoteRecord {
+  /** A UUID made from the rest, so that sending it twice stores it once. */
+  memoryId: string;
+  text: string;
+  /** Whose it is: a digest of the app and the user. */
+  scope: string;
+  /** The data folder that sent it. */
+  device: string;
+  /** Its id in that folder. */
+  item: string;
+  kind: Kind;
+  timestamp: number;
+  author?: string | undefined;
+}
+
+/** A server on which several machines share a memory. Each call fails with a `TaskHelperError`. */
+export interface RemoteMemory {
+  /** Tells this server and space from any other. */
+  address: string;
+  /** Does nothing if the record is there. */
+  put(record: RemoteRecord, options: RunOptions): Promise<void>;
+  /** Does nothing if the record is not there. */
+  remove(memoryId: string, options: RunOptions): Promise<void>;
+  /** The scope's best matches, best first. */
+  search(scope: string, query: string, limit: number, options: RunOptions): Promise<RemoteRecord[]>;
+  /** Every record of the scope, without its text. */
+  list(scope: string, options: RunOptions): Promise<Omit<RemoteRecord, "text">[]>;
 }

@@ -1,5 +1,5 @@
+import { digest } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
-import { digest } from "../storage/digest.ts";
 import type { Store, StoredRecord } from "../storage/record.ts";
 import { among } from "../storage/snapshot.ts";
 import { readRecords, removeFromStore, updateStore } from "../storage/store.ts";

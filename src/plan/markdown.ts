@@ -1,6 +1,6 @@
-import { oneLine } from "../text.ts";
+import { counted, oneLine } from "../text.ts";
+import { duration } from "../time/duration.ts";
 import { byPhase, type Plan, type Step } from "./plan.ts";
-import { counted, duration } from "./wording.ts";
 
 type Content = Pick<Plan, "goal" | "deadline" | "summary" | "assumptions" | "risks" | "steps">;
 

@@ -1,4 +1,4 @@
-import type { Day } from "./day.ts";
+import type { Day, Weekday } from "../time/day.ts";
 
 export const MODES = ["simple", "reasoned"] as const;
 /** `simple` is one request. `reasoned` outlines the goal first, then expands the outline. */
@@ -6,12 +6,28 @@ export type Mode = (typeof MODES)[number];
 
 export type Status = "open" | "done" | "skipped";
 
-/** One thing to do in one sitting. */
+/** How often a routine comes round. */
+export interface Repeat {
+  every: "day" | "week" | "month";
+  /** For a weekly routine: how many times, on days that the schedule spreads out. */
+  times?: number;
+  /** Its last day. Without one it ends at the plan's deadline, or never. */
+  until?: Day;
+}
+
+/** One day's work on a routine, or a sitting on a longer step. */
+export interface Session {
+  day: Day;
+  took?: number;
+  skipped?: true;
+}
+
+/** One thing to do, or a routine. */
 export interface Step {
   /** Unique within its plan, and never issued again. */
   id: number;
   title: string;
-  /** Hands-on time. */
+  /** The estimate of hands-on time. For a routine, of one session. */
   minutes: number;
   /** The steps that must be finished first. */
   after: number[];
@@ -22,6 +38,19 @@ export interface Step {
   waitDays?: number;
   /** A date that cannot move. */
   on?: Day;
+  /** Not before this date. */
+  from?: Day;
+  /** Wall-clock time, as `19:00`, for a fixed step or a routine. */
+  at?: string;
+  /** The weekdays on which it can be done. */
+  days?: Weekday[];
+  /** No earlier than this many days before the fixed step that it leads to, or else the deadline. */
+  daysBefore?: number;
+  /** Makes it a routine, which starts at `from`. */
+  repeat?: Repeat;
+  sessions?: Session[];
+  /** The minutes that it really took, or has taken so far. */
+  took?: number;
   /** The day it was done or skipped. */
   finishedOn?: Day;
 }
@@ -37,6 +66,8 @@ export interface Plan {
   id: number;
   /** The model that really answered. */
   model?: string;
+  /** No step comes before this date. */
+  start?: Day;
   deadline?: Day;
   summary?: string;
   assumptions?: string[];

@@ -1,6 +1,6 @@
 // What a revision may and may not do is decided here, whatever the model replied.
 import { TaskHelperError } from "../errors.ts";
-import type { Day } from "./day.ts";
+import type { Day } from "../time/day.ts";
 import { toMarkdown } from "./markdown.ts";
 import { isOpen, type Plan, type Step } from "./plan.ts";
 

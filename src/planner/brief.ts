@@ -1,8 +1,9 @@
-import { dataBlock } from "../model/data-block.ts";
-import { type Day, daysBetween, toDayNumber, weekdayOf } from "../plan/day.ts";
-import { formatWeek, type Week } from "../plan/free-time.ts";
-import { workClock } from "../plan/schedule/work-clock.ts";
-import { counted, duration } from "../plan/wording.ts";
+import { dataBlock } from "../model/model.ts";
+import { workClock } from "../schedule/tasks.ts";
+import { counted } from "../text.ts";
+import { type Day, daysBetween, toDayNumber, weekdayOf } from "../time/day.ts";
+import { duration } from "../time/duration.ts";
+import { formatWeek, type Week } from "../time/week.ts";
 
 /** Everything that a model is told about a goal. */
 export interface Brief {

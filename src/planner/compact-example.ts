@@ -1,6 +1,5 @@
 // The one worked example from which a small model learns the manner. It is never shown or saved.
-import { dataBlock } from "../model/data-block.ts";
-import type { Message } from "../model/model.ts";
+import { dataBlock, type Message } from "../model/model.ts";
 import { type Brief, describeBrief } from "./brief.ts";
 
 const EXAMPLE_GOAL = "Goal: sell my old bicycle";

@@ -1,7 +1,7 @@
-import { type Day, isDay } from "../plan/day.ts";
 import { dependencyOrder } from "../plan/graph.ts";
 import { isOpen, type Step } from "../plan/plan.ts";
 import { oneLine } from "../text.ts";
+import { type Day, isDay } from "../time/day.ts";
 import type { Checked } from "./ask.ts";
 
 const MOST_STEPS = 200;

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { dataBlock } from "../model/data-block.ts";
+import { dataBlock } from "../model/model.ts";
 import { type Question, question } from "./ask.ts";
 import { type Brief, describeBrief } from "./brief.ts";
 import { checkDraft, cleanList, type Draft } from "./draft.ts";

@@ -1,4 +1,4 @@
-import { dataBlock } from "../model/data-block.ts";
+import { dataBlock } from "../model/model.ts";
 import { isOpen, type Plan, type Step } from "../plan/plan.ts";
 import { lastStepId } from "../plan/revision.ts";
 import { clip } from "../text.ts";
@@ -6,7 +6,7 @@ import { type Question, question } from "./ask.ts";
 import { type Brief, describeBrief } from "./brief.ts";
 import { compactSteps } from "./compact-prompts.ts";
 import { checkDraft, type Draft, type DraftStep } from "./draft.ts";
-import { planSchema, systemFor, STEP_RULES } from "./prompts.ts";
+import { planSchema, STEP_RULES, systemFor } from "./prompts.ts";
 
 const TEXT_LIMIT = { full: 50_000, compact: 4000 };
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { JsonObject } from "../json.ts";
 import { toUtf8 } from "./decode.ts";
-import type { JsonObject } from "./exact-json.ts";
 import { type Kind, readId, type Store, type StoredRecord, tidyRecord } from "./record.ts";
 import { replaceFile } from "./replace.ts";
 import { sidesOf, wholeObjects } from "./salvage.ts";

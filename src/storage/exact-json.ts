@@ -1,15 +1,12 @@
 // JSON.parse rounds 12345678901234567890, and Node 20 has no JSON.rawJSON. Such numbers travel
 // through a change as marked strings.
 
-export type JsonObject = Record<string, unknown>;
+import type { JsonObject } from "../json.ts";
 
 const MARK = `number-${Math.random()}:`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export function parseExact(json: string): unknown {
   const marked = json.replace(STRING_OR_NUMBER, (token) => {

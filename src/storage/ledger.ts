@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { TaskHelperError } from "../errors.ts";
-import { isObject } from "./exact-json.ts";
+import { isObject } from "../json.ts";
 import { readBytes } from "./list-file.ts";
 import { replaceFile } from "./replace.ts";
 

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { TaskHelperError } from "../errors.ts";
+import { isObject } from "../json.ts";
 import { toUtf8 } from "./decode.ts";
-import { isObject } from "./exact-json.ts";
 import { toStrictJson } from "./loose-json.ts";
 import type { Store } from "./record.ts";
 import { DEEPEST, scanList } from "./scan.ts";

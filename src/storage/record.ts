@@ -1,4 +1,5 @@
-import { type JsonObject, unmark } from "./exact-json.ts";
+import type { JsonObject } from "../json.ts";
+import { unmark } from "./exact-json.ts";
 
 /** What the records of one file have in common, beyond an `id` and a `timestamp`. */
 export interface Kind {

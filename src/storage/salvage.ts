@@ -1,5 +1,6 @@
 import { parseTree } from "jsonc-parser";
-import { isObject, type JsonObject, parseExact, stringifyEntry } from "./exact-json.ts";
+import { isObject, type JsonObject } from "../json.ts";
+import { parseExact, stringifyEntry } from "./exact-json.ts";
 import { toStrictJson } from "./loose-json.ts";
 import type { Kind } from "./record.ts";
 import { type Extent, scanValue } from "./scan.ts";

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, parseExact, stringifyEntry } from "./exact-json.ts";
+import { isObject, type JsonObject } from "../json.ts";
+import { parseExact, stringifyEntry } from "./exact-json.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
 import { notOurs, parseList, readBytes } from "./list-file.ts";
 import { type Kind, readId, type Store, type StoredRecord, tidyRecord, withId } from "./record.ts";

@@ -2,9 +2,10 @@
 import { accessSync, constants, existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { TaskHelperError } from "../errors.ts";
+import { isObject, type JsonObject } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
 import { keepOriginal, scrubBackups } from "./backups.ts";
-import { isObject, type JsonObject, stringifyEntry } from "./exact-json.ts";
+import { stringifyEntry } from "./exact-json.ts";
 import { writeLedger } from "./ledger.ts";
 import { LARGEST_FILE, listPieces, tooLarge } from "./list-file.ts";
 import { withLock } from "./lock.ts";

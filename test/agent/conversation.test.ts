@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { DEFAULT_AGENT } from "../../src/agent/agent.ts";
 import { chat } from "../../src/agent/chat.ts";
+import { listFacts } from "../../src/app/memories.ts";
+import { recall } from "../../src/app/recall.ts";
+import { openWorkspace } from "../../src/app/workspace.ts";
 import { TaskHelperError } from "../../src/errors.ts";
 import { withPromptedTools } from "../../src/model/local/prompted-tools.ts";
-import { listFacts } from "../../src/operations/remembering.ts";
-import { recall } from "../../src/operations/searching.ts";
-import { openWorkspace } from "../../src/operations/workspace.ts";
 import { temporaryFolder } from "../support/sandbox.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { addDays } from "../../src/plan/day.ts";
+import { addDays } from "../../src/time/day.ts";
 import { planOf, step } from "../support/replies.ts";
 import { sandbox } from "../support/sandbox.ts";
 

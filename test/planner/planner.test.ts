@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { ASSUMED_WEEK } from "../../src/plan/free-time.ts";
 import { findJson } from "../../src/planner/find-json.ts";
 import { makePlan } from "../../src/planner/planner.ts";
+import { ASSUMED_WEEK } from "../../src/time/week.ts";
 import { PLAN, planOf, step } from "../support/replies.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 

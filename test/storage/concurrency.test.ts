@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { historyStore } from "../../src/memory/history.ts";
+import { historyStore } from "../../src/history/plans.ts";
 import { withLock } from "../../src/storage/lock.ts";
 import { newOwner } from "../../src/storage/lock-owner.ts";
 import { updateStore } from "../../src/storage/store.ts";

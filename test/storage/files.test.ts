@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import * as history from "../../src/memory/history.ts";
+import * as history from "../../src/history/plans.ts";
 import { repairStore } from "../../src/storage/repair.ts";
 import { entry, textEntry } from "../support/entries.ts";
 import { filesIn, temporaryFolder } from "../support/sandbox.ts";

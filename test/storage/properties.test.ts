@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import * as history from "../../src/memory/history.ts";
+import * as history from "../../src/history/plans.ts";
 import { repairStore } from "../../src/storage/repair.ts";
 import { filesIn, temporaryFolder } from "../support/sandbox.ts";
 import { CLEAN, ENTRIES } from "../support/saved-files.ts";

@@ -1,6 +1,6 @@
 // A process that saves plans and prints each id once it is safe. Usage: saver.cjs FILE NAME COUNT
 import { writeSync } from "node:fs";
-import { addPlan, historyStore } from "../../src/memory/history.ts";
+import { addPlan, historyStore } from "../../src/history/plans.ts";
 import { withLock } from "../../src/storage/lock.ts";
 
 async function main([path, name, count]) {

@@ -1,11 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import { exportPlans, type Format, FORMATS } from "../../app/export.ts";
 import { systemCode, TaskHelperError } from "../../errors.ts";
-import { exportPlans, type Format, FORMATS } from "../../operations/exporting.ts";
-import { counted } from "../../plan/wording.ts";
 import type { Store } from "../../storage/record.ts";
 import { followLinks } from "../../storage/replace.ts";
+import { counted } from "../../text.ts";
 import { planId } from "../arguments.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { archivedNotice, renderAssumedWeek, renderTrouble } from "../render/trouble.ts";

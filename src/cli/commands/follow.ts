@@ -1,16 +1,9 @@
 import { type Command, Option } from "commander";
+import { readAgenda } from "../../app/plans.ts";
+import { editStep, finishPart, freeTime, setArchived, setStatus } from "../../app/steps.ts";
+import { planView, ticksView, todayView } from "../../app/views.ts";
 import { TaskHelperError } from "../../errors.ts";
-import {
-  editStep,
-  finishPart,
-  freeTime,
-  setArchived,
-  setStatus,
-} from "../../operations/following.ts";
-import { readAgenda } from "../../operations/reading.ts";
-import { planView, ticksView, todayView } from "../../operations/views.ts";
-import { type Day, WEEKDAYS } from "../../plan/day.ts";
-import { longDay } from "../../plan/wording.ts";
+import { type Day, longDay, WEEKDAYS } from "../../time/day.ts";
 import { minutes, planIds } from "../arguments.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { renderTicks, renderToday, renderWeek } from "../render/follow.ts";
@@ -115,7 +108,7 @@ async function edit(context: Context, ref: string, flags: EditFlags): Promise<vo
 
 async function fixedDay({ workspace, terminal }: Context, typed: string): Promise<Day | null> {
   if (/^(none)?$/i.test(typed.trim())) return null;
-  const { readDay } = await import("../../plan/typed-day.ts");
+  const { readDay } = await import("../../time/typed-day.ts");
   const day = readDay(typed, workspace.today());
   terminal.notice(`Date: ${longDay(day)}.`);
   return day;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { listPlans, showPlan } from "../../operations/reading.ts";
+import { listPlans, showPlan } from "../../app/plans.ts";
 import { countFrom, planId } from "../arguments.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { renderHistory } from "../render/history.ts";
@@ -45,7 +45,7 @@ async function history(
   const { workspace, terminal, run } = context;
   const most = all ? Infinity : limit;
   const { plans, total } = words
-    ? (await import("../../operations/searching.ts")).searchPlans(workspace, words, most)
+    ? (await import("../../app/recall.ts")).searchPlans(workspace, words, most)
     : listPlans(workspace, most, run);
   context.output(
     () => plans,

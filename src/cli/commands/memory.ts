@@ -1,12 +1,12 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
 import { TaskHelperError } from "../../errors.ts";
-import { checkedText } from "../../limits.ts";
+import { checkedText } from "../../text.ts";
 import { countFrom } from "../arguments.ts";
-import { confirm, requireConsent } from "../confirm.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { readDocument } from "../input.ts";
 import { renderForgotten, renderMemories, renderRemembered } from "../render/memory.ts";
+import { confirm, requireConsent } from "../terminal/prompts.ts";
 
 interface RememberFlags {
   key?: string;
@@ -57,7 +57,7 @@ async function remember(
   { key, file }: RememberFlags,
 ): Promise<void> {
   const { workspace, terminal, run } = context;
-  const operations = await import("../../operations/remembering.ts");
+  const operations = await import("../../app/memories.ts");
   // The settings name the keys, which must not reach the disk from pasted text.
   await context.settings();
   const text = terminal.redact(file === undefined ? typed : await readDocument(file, run));
@@ -82,8 +82,8 @@ async function recall(
   if (key !== undefined && words.length > 0) {
     throw new TaskHelperError("input", "There are both words and a key.", "Give one of them.");
   }
-  const { listFacts, recallKey } = await import("../../operations/remembering.ts");
-  const { recall: search } = await import("../../operations/searching.ts");
+  const { listFacts, recallKey } = await import("../../app/memories.ts");
+  const { recall: search } = await import("../../app/recall.ts");
   const query = words.length > 0 ? checkedText("search", words.join(" ")) : undefined;
   const found =
     query !== undefined
@@ -116,7 +116,7 @@ async function forget(
   if (all) requireConsent("Forgetting everything", yes);
   const agreed =
     !all || yes || (await confirm(context, "Forget every fact, note and conversation?"));
-  const operations = await import("../../operations/forgetting.ts");
+  const operations = await import("../../app/forget.ts");
   const result = await operations.forget(
     context.workspace,
     agreed ? { names, session, all } : {},

@@ -1,10 +1,9 @@
 import { type Command, Option } from "commander";
+import { agendaOf, type Scheduled } from "../../app/agenda.ts";
+import { planView } from "../../app/views.ts";
+import type { Workspace } from "../../app/workspace.ts";
 import { TaskHelperError } from "../../errors.ts";
-import type { Embedder } from "../../model/embedder.ts";
-import type { Model } from "../../model/model.ts";
-import { agendaOf, type Scheduled } from "../../operations/agenda.ts";
-import { planView } from "../../operations/views.ts";
-import type { Workspace } from "../../operations/workspace.ts";
+import type { Embedder, Model } from "../../model/model.ts";
 import { type Mode, MODES } from "../../plan/plan.ts";
 import { clip } from "../../text.ts";
 import { countFrom } from "../arguments.ts";
@@ -64,11 +63,11 @@ async function plan(context: Context, words: string[], flags: Flags): Promise<vo
     memory: flags.memory,
     notes,
   };
-  const { planGoal, previewRequest, UnsavedPlan } = await import("../../operations/planning.ts");
+  const { planGoal, previewRequest, UnsavedPlan } = await import("../../app/planning.ts");
 
   if (flags.dryRun) {
-    const model = await (await import("../models.ts")).intendedModel(context);
-    const { chooseEmbedder } = await import("../embedders.ts");
+    const model = await (await import("../setup/models.ts")).intendedModel(context);
+    const { chooseEmbedder } = await import("../setup/models.ts");
     const embedder = async (): Promise<Embedder | undefined> => {
       const offline = await chooseEmbedder(context, { offline: true });
       if (!offline)
@@ -114,7 +113,7 @@ async function adviser(
   const { workspace } = context;
   if (path === undefined) return { workspace };
   const [{ loadAgent, withPages }, { personaOf }] = await Promise.all([
-    import("../agents.ts"),
+    import("../setup/agents.ts"),
     import("../../agent/agent.ts"),
   ]);
   const agent = await loadAgent(context, path);

@@ -1,12 +1,12 @@
 import { type Command, Option } from "commander";
-import type { Revision } from "../../operations/revising.ts";
-import { planView } from "../../operations/views.ts";
+import type { Revision } from "../../app/planning.ts";
+import { planView } from "../../app/views.ts";
 import { planId } from "../arguments.ts";
-import { confirm, requireConsent } from "../confirm.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { hanging, type Screen, stack } from "../render/layout.ts";
 import { describeUsage } from "../render/request.ts";
 import { renderRevision } from "../render/revision.ts";
+import { confirm, requireConsent } from "../terminal/prompts.ts";
 
 interface Flags {
   by?: string;
@@ -32,7 +32,7 @@ export function addReviseCommand(program: Command, open: OpenContext): void {
 
 async function revise(context: Context, id: number, words: string[], flags: Flags): Promise<void> {
   const { workspace, terminal, run } = context;
-  const { revisePlan, undoRevision } = await import("../../operations/revising.ts");
+  const { revisePlan, undoRevision } = await import("../../app/planning.ts");
   const report = (revision: Revision, verdict: string, wasShown = false): void => {
     const render = (screen: Screen): string[] =>
       stack(wasShown ? [] : renderRevision(screen, revision), hanging(screen, "", verdict));

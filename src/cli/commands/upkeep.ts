@@ -1,12 +1,11 @@
 import type { Command } from "commander";
-import { deletePlans, findPlans, repairFiles } from "../../operations/upkeep.ts";
-import { counted } from "../../plan/wording.ts";
-import { oneLine } from "../../text.ts";
+import { deletePlans, findPlans, repairFiles } from "../../app/plans.ts";
+import { counted, oneLine } from "../../text.ts";
 import { planIds } from "../arguments.ts";
-import { confirm, requireConsent } from "../confirm.ts";
 import type { Context, OpenContext } from "../context.ts";
 import { renderHistory } from "../render/history.ts";
 import { hanging } from "../render/layout.ts";
+import { confirm, requireConsent } from "../terminal/prompts.ts";
 
 export function addUpkeepCommands(program: Command, open: OpenContext): void {
   program

@@ -1,11 +1,11 @@
-import type { Agenda } from "../../operations/agenda.ts";
-import type { Ticks } from "../../operations/following.ts";
-import { WEEKDAYS } from "../../plan/day.ts";
-import type { Week } from "../../plan/free-time.ts";
+import type { Agenda } from "../../app/agenda.ts";
+import type { Ticks } from "../../app/steps.ts";
 import { isOpen, type Plan, refOf, totalMinutes } from "../../plan/plan.ts";
-import type { Slot } from "../../plan/schedule/schedule.ts";
-import { duration, longDay, shortDay } from "../../plan/wording.ts";
+import type { Slot } from "../../schedule/schedule.ts";
 import { oneLine } from "../../text.ts";
+import { longDay, shortDay, WEEKDAYS } from "../../time/day.ts";
+import { duration } from "../../time/duration.ts";
+import type { Week } from "../../time/week.ts";
 import {
   cells,
   hanging,

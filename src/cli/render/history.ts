@@ -1,7 +1,6 @@
-import { type Day, dayOf } from "../../plan/day.ts";
 import { isOpen, type Plan } from "../../plan/plan.ts";
-import { shortDay } from "../../plan/wording.ts";
 import { oneLine } from "../../text.ts";
+import { type Day, dayOf, shortDay } from "../../time/day.ts";
 import { cells, hanging, padEnd, padStart, type Screen, truncate, widest } from "./layout.ts";
 import { progressOf } from "./plan.ts";
 

@@ -1,10 +1,8 @@
-import type { Forgotten } from "../../operations/forgetting.ts";
-import type { Remembered } from "../../operations/remembering.ts";
-import type { Memory } from "../../operations/searching.ts";
-import type { Trace } from "../../operations/traces.ts";
-import { type Day, dayOf } from "../../plan/day.ts";
-import { counted, shortDay } from "../../plan/wording.ts";
-import { clip, oneLine } from "../../text.ts";
+import type { Forgotten, Trace } from "../../app/forget.ts";
+import type { Remembered } from "../../app/memories.ts";
+import type { Memory } from "../../app/recall.ts";
+import { clip, counted, oneLine } from "../../text.ts";
+import { type Day, dayOf, shortDay } from "../../time/day.ts";
 import { cells, hanging, padEnd, type Screen, stack, widest } from "./layout.ts";
 
 const EXCERPT = 200;

@@ -1,4 +1,4 @@
-import type { Agenda, Scheduled } from "../../operations/agenda.ts";
+import type { Agenda, Scheduled } from "../../app/agenda.ts";
 import {
   byPhase,
   isActive,
@@ -8,8 +8,9 @@ import {
   type Step,
   totalMinutes,
 } from "../../plan/plan.ts";
-import { counted, duration, shortDay } from "../../plan/wording.ts";
-import { oneLine, plainText } from "../../text.ts";
+import { counted, oneLine, plainText } from "../../text.ts";
+import { shortDay } from "../../time/day.ts";
+import { duration } from "../../time/duration.ts";
 import {
   cells,
   hanging,

@@ -1,7 +1,6 @@
-import { counted } from "../../plan/wording.ts";
 import type { Progress } from "../../progress.ts";
-import { clip } from "../../text.ts";
-import type { Terminal } from "../terminal.ts";
+import { clip, counted } from "../../text.ts";
+import type { Terminal } from "../terminal/output.ts";
 
 const STAGES = {
   outline: "Thinking through phases, constraints and risks",

@@ -1,7 +1,6 @@
 import { type ModelRequest, textOf } from "../../model/model.ts";
 import type { Plan } from "../../plan/plan.ts";
-import { counted } from "../../plan/wording.ts";
-import { plainText } from "../../text.ts";
+import { counted, plainText } from "../../text.ts";
 import { type Screen, stack } from "./layout.ts";
 
 /** A request exactly as it would go out, so it is not wrapped. */

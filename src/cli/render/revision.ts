@@ -1,7 +1,9 @@
-import type { Revision } from "../../operations/revising.ts";
+import type { Revision } from "../../app/planning.ts";
 import { refOf, type Step } from "../../plan/plan.ts";
 import { changedFields, type Difference } from "../../plan/revision.ts";
-import { counted, duration, shortDay } from "../../plan/wording.ts";
+import { counted } from "../../text.ts";
+import { shortDay } from "../../time/day.ts";
+import { duration } from "../../time/duration.ts";
 import { cells, hanging, padEnd, padStart, type Screen, stack, widest } from "./layout.ts";
 import { renderFooter, renderHeading, renderUsed } from "./plan.ts";
 

@@ -1,8 +1,14 @@
-import type { Scheduled } from "../../operations/agenda.ts";
-import { addDays, type Day, daysBetween, toDayNumber, weekdayOfNumber } from "../../plan/day.ts";
+import type { Scheduled } from "../../app/agenda.ts";
 import { isActive, isOpen, refOf } from "../../plan/plan.ts";
-import { shortDay } from "../../plan/wording.ts";
 import { oneLine } from "../../text.ts";
+import {
+  addDays,
+  type Day,
+  daysBetween,
+  shortDay,
+  toDayNumber,
+  weekdayOfNumber,
+} from "../../time/day.ts";
 import { hanging, padEnd, type Screen, stack, truncate, widest } from "./layout.ts";
 import { MARKS, renderFooter, renderHeading, renderPlan } from "./plan.ts";
 

@@ -1,9 +1,8 @@
-import type { Agenda } from "../../operations/agenda.ts";
-import type { Day } from "../../plan/day.ts";
+import type { Agenda } from "../../app/agenda.ts";
 import { refOf } from "../../plan/plan.ts";
-import type { Trouble } from "../../plan/schedule/schedule.ts";
-import { counted, shortDay } from "../../plan/wording.ts";
-import { oneLine } from "../../text.ts";
+import type { Trouble } from "../../schedule/schedule.ts";
+import { counted, oneLine } from "../../text.ts";
+import { type Day, shortDay } from "../../time/day.ts";
 import { type Screen, truncate, withAdvice } from "./layout.ts";
 
 export const archivedNotice = (id: number): string =>

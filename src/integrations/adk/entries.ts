@@ -1,9 +1,8 @@
 import type { Event, MemoryEntry } from "@google/adk";
+import type { Memory } from "../../app/recall.ts";
 import { TaskHelperError } from "../../errors.ts";
+import { digest, isObject } from "../../json.ts";
 import type { NewTurn } from "../../memory/turns.ts";
-import type { Memory } from "../../operations/searching.ts";
-import { digest } from "../../storage/digest.ts";
-import { isObject } from "../../storage/exact-json.ts";
 import { clip } from "../../text.ts";
 
 const LONGEST_ENTRY = 4000;

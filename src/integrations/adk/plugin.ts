@@ -6,7 +6,7 @@ import {
   isFinalResponse,
   type LlmRequest,
 } from "@google/adk";
-import { describeBackground, recallBackground } from "../../operations/background.ts";
+import { describeBackground, recallBackground } from "../../app/recall.ts";
 import { spokenText } from "./entries.ts";
 import { INTERNALS, type MemoryService } from "./service.ts";
 

@@ -1,11 +1,11 @@
 import type { BaseMemoryService, Event, Session } from "@google/adk";
+import { forget, type ForgetTarget } from "../../app/forget.ts";
+import { recall } from "../../app/recall.ts";
+import { share } from "../../app/remote.ts";
+import type { Workspace } from "../../app/workspace.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Item } from "../../memory/recall/corpus.ts";
 import { addTurns, type NewTurn, readForgotten, readTurns } from "../../memory/turns.ts";
-import { forget, type ForgetTarget } from "../../operations/forgetting.ts";
-import { recall } from "../../operations/searching.ts";
-import { share } from "../../operations/sharing.ts";
-import type { Workspace } from "../../operations/workspace.ts";
 import type { RunOptions } from "../../progress.ts";
 import { type MemorySettings, workspaceFor } from "../library.ts";
 import {

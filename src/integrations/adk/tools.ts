@@ -2,9 +2,9 @@ import { BaseTool, type RunAsyncToolRequest } from "@google/adk";
 import type { FunctionDeclaration } from "@google/genai";
 import { MEMORY_TOOLS } from "../../agent/memory-tools.ts";
 import type { Tool, ToolResult } from "../../agent/tool.ts";
+import { listFacts } from "../../app/memories.ts";
 import { mentionsOf } from "../../memory/recall/mentions.ts";
 import { markForgotten } from "../../memory/turns.ts";
-import { listFacts } from "../../operations/remembering.ts";
 import { exchangeKey, spokenText } from "./entries.ts";
 import { INTERNALS, type MemoryService } from "./service.ts";
 

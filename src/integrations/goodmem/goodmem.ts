@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
-import type { RemoteMemory, RemoteRecord } from "../../memory/remote.ts";
+import type { RemoteMemory, RemoteRecord } from "../../memory/mirror.ts";
 import { quoteServer } from "../../model/failure.ts";
 import type { RunOptions } from "../../progress.ts";
 import { failure, type GoodMemOptions, listAll, parseReply, request } from "./client.ts";

@@ -1,5 +1,5 @@
+import { type History, searchablePlans } from "../../history/plans.ts";
 import type { Plan, Step } from "../../plan/plan.ts";
-import { type History, searchablePlans } from "../history.ts";
 import { readSaved, type Saved } from "../saved.ts";
 import type { Stores } from "../stores.ts";
 import { readTurns, type Turn } from "../turns.ts";

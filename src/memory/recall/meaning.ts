@@ -1,8 +1,7 @@
 import { TaskHelperError } from "../../errors.ts";
-import { checkedVectors, type Embedder, type EmbedInput } from "../../model/embedder.ts";
-import { counted } from "../../plan/wording.ts";
+import { checkedVectors, type Embedder, type EmbedInput } from "../../model/model.ts";
 import type { RunOptions } from "../../progress.ts";
-import { clip } from "../../text.ts";
+import { clip, counted } from "../../text.ts";
 import type { Item } from "./corpus.ts";
 import { readQuery } from "./signals.ts";
 import { addVectors, keyOf, quantise, readVectors, type Vectors } from "./vector-cache.ts";

@@ -2,8 +2,8 @@
 // thrown away if it makes no sense. A record is the digest of a text, its item's id and its vector.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { digest } from "../../json.ts";
 import type { RunOptions } from "../../progress.ts";
-import { digest } from "../../storage/digest.ts";
 import { withLock } from "../../storage/lock.ts";
 import { replaceFile } from "../../storage/replace.ts";
 import { storageError } from "../../storage/system-error.ts";

@@ -1,7 +1,6 @@
 import { TaskHelperError } from "../../errors.ts";
+import { digest, type JsonObject } from "../../json.ts";
 import type { RunOptions } from "../../progress.ts";
-import { digest } from "../../storage/digest.ts";
-import type { JsonObject } from "../../storage/exact-json.ts";
 import { simpleStore, type StoredRecord } from "../../storage/record.ts";
 import { recordOf } from "../../storage/snapshot.ts";
 import { readRecords, updateStore } from "../../storage/store.ts";

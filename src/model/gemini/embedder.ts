@@ -1,4 +1,4 @@
-import { type Embedder, EMBEDDING_PATIENCE } from "../embedder.ts";
+import { type Embedder, EMBEDDING_PATIENCE } from "../model.ts";
 import { callGemini, type GeminiConnection } from "./client.ts";
 
 const DIMENSIONS = 768;

@@ -1,5 +1,5 @@
 import type { RunOptions } from "../../progress.ts";
-import type { Embedder } from "../embedder.ts";
+import type { Embedder } from "../model.ts";
 import { type LocalOptions, localSource } from "./load.ts";
 
 /** Apache-2.0, 90 MB, English. */

@@ -1,8 +1,14 @@
 // A small model cannot call tools in the middle of free text. So it is first asked only which tool,
 // if any, the user's message calls for, under a grammar, and then asked to answer with the result.
 import * as z from "zod";
-import { dataBlock } from "../data-block.ts";
-import { type Message, type Model, type ModelRequest, textOf, type ToolSpec } from "../model.ts";
+import {
+  dataBlock,
+  type Message,
+  type Model,
+  type ModelRequest,
+  textOf,
+  type ToolSpec,
+} from "../model.ts";
 
 const LONGEST_SAID = 1000;
 const LONGEST_RESULT = 2000;

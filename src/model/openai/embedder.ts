@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Embedder, EMBEDDING_PATIENCE } from "../embedder.ts";
+import { type Embedder, EMBEDDING_PATIENCE } from "../model.ts";
 import { type OpenAiConnection, post } from "./client.ts";
 
 const replySchema = z.object({

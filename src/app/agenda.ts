@@ -1,0 +1,31 @@
+import { readFreeTime } from "../history/availability.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type Schedule, schedule } from "../schedule/schedule.ts";
+import type { Day } from "../time/day.ts";
+import { ASSUMED_WEEK, type Week } from "../time/week.ts";
+import type { Memory } from "./recall.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The schedule of a user's plans, and what it was made from. */
+export interface Agenda extends Schedule {
+  today: Day;
+  week: Week;
+  /** The user has not set their free time. */
+  isWeekAssumed: boolean;
+  plans: Plan[];
+}
+
+/** A plan with the schedule that it is part of. */
+export interface Scheduled {
+  plan: Plan;
+  agenda: Agenda;
+  /** The memories that went into it, when it has just been made or revised. */
+  used?: Memory[];
+}
+
+export function agendaOf(workspace: Workspace, plans: Plan[], today: Day): Agenda {
+  const chosen = readFreeTime(workspace.stores.freeTime);
+  const week = chosen ?? ASSUMED_WEEK;
+  const scheduled = schedule(plans, week, today, workspace.timeZone);
+  return { ...scheduled, today, week, isWeekAssumed: !chosen, plans };
+}

@@ -1,0 +1,67 @@
+import { readHistory, removePlans } from "../history/plans.ts";
+import { dropVectors } from "../memory/recall/vector-cache.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { RunOptions } from "../progress.ts";
+import { type Repair, repairStore } from "../storage/repair.ts";
+import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The latest plans, newest first, and how many there are in all. */
+export function listPlans(
+  workspace: Workspace,
+  limit: number,
+  options: RunOptions,
+): { plans: Plan[]; total: number } {
+  const history = readHistory(workspace.stores.history, undefined, options);
+  return { plans: history.latest(limit), total: history.size };
+}
+
+/** One plan, or the latest. Undefined only when no id is given and there are no plans. */
+export function showPlan(
+  workspace: Workspace,
+  id: number | undefined,
+  options: RunOptions,
+): Scheduled | undefined {
+  const today = workspace.today();
+  const history = readHistory(workspace.stores.history, today, options);
+  const plan = id === undefined ? history.latest(1)[0] : history.get(id);
+  return plan && { plan, agenda: agendaOf(workspace, history.current(), today) };
+}
+
+export function readAgenda(workspace: Workspace, options: RunOptions): Agenda {
+  const today = workspace.today();
+  return agendaOf(
+    workspace,
+    readHistory(workspace.stores.history, today, options).current(),
+    today,
+  );
+}
+
+/** The plans with these ids. One unknown id is an error. */
+export function findPlans(workspace: Workspace, ids: number[]): Plan[] {
+  return [...new Set(ids)].map(readHistory(workspace.stores.history).get);
+}
+
+/** Removes plans from the history, its backups and the vectors. */
+export async function deletePlans(
+  workspace: Workspace,
+  ids: number[],
+  options: RunOptions,
+): Promise<Plan[]> {
+  await dropVectors(
+    workspace.folder,
+    findPlans(workspace, ids).map(({ id }) => String(id)),
+    options,
+  );
+  const removed = await removePlans(workspace.stores.history, ids, options);
+  await (await import("./remote.ts")).shareRemoval(workspace, options);
+  return removed;
+}
+
+/** Salvages each of the user's files that is damaged. The history's result comes first. */
+export async function repairFiles(workspace: Workspace, options: RunOptions): Promise<Repair[]> {
+  const repairs: Repair[] = [];
+  for (const store of Object.values(workspace.stores))
+    repairs.push(await repairStore(store, options));
+  return repairs;
+}

@@ -1,0 +1,222 @@
+import { TaskHelperError } from "../errors.ts";
+import type { History } from "../history/plans.ts";
+import { isRemoteId } from "../memory/mirror.ts";
+import { type Item, type Kind, readCorpus } from "../memory/recall/corpus.ts";
+import { scoreMeaning } from "../memory/recall/meaning.ts";
+import { NEAR, rank, type Strictness } from "../memory/recall/rank.ts";
+import { dataBlock } from "../model/model.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { RunOptions } from "../progress.ts";
+import { clip, oneLine } from "../text.ts";
+import { dayOf } from "../time/day.ts";
+import { searchShared } from "./remote.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Something remembered. */
+export interface Memory {
+  /** `f4`, `n2`, `t17`, or a plan's number. */
+  id: string;
+  kind: Kind;
+  key?: string | undefined;
+  /** For a note, the passage that matched. */
+  text: string;
+  /** Unix seconds. */
+  timestamp: number;
+  /** Who said it, for a turn. */
+  author?: string | undefined;
+  session?: string | undefined;
+  /** What another program stored with it. */
+  metadata?: unknown;
+}
+
+export function toMemory({ id, kind, key, text, timestamp, turn }: Item): Memory {
+  return {
+    id,
+    kind,
+    key,
+    text: text(),
+    timestamp,
+    author: turn?.author,
+    session: turn?.session,
+    metadata: turn?.metadata,
+  };
+}
+
+/** How to search. */
+export interface RecallOptions extends RunOptions {
+  /** The default is 10. */
+  limit?: number | undefined;
+}
+
+/** Searches facts, notes, plans and conversations. */
+export async function recall(
+  workspace: Workspace,
+  query: string,
+  options: RecallOptions & { except?: (item: Item) => boolean },
+): Promise<Memory[]> {
+  const items = readCorpus(workspace.stores).filter((item) => !options.except?.(item));
+  const { search, shared } = await searcher(workspace, items, query, options);
+  return search([...items, ...shared], "any")
+    .slice(0, options.limit ?? 10)
+    .map(toMemory);
+}
+
+/** The plans that have these words, best first. It needs no model. */
+export function searchPlans(
+  { stores }: Workspace,
+  query: string,
+  limit: number,
+): { plans: Plan[]; total: number } {
+  const found = rank(readCorpus(stores, ["plan"]), query, "any");
+  return { plans: found.slice(0, limit).map((item) => item.plan!()), total: found.length };
+}
+
+interface Searcher {
+  /** What the user's other machines know of the query. */
+  shared: Item[];
+  /** Ranks any part of the items and the shared ones. */
+  search: (part: Item[], strictness: Strictness) => Item[];
+}
+
+/** Asks the server and the embedder, once each, about a query. */
+export async function searcher(
+  workspace: Workspace,
+  items: Item[],
+  query: string,
+  options: RunOptions,
+): Promise<Searcher> {
+  const hits = await searchShared(workspace, items, query, options);
+  const shared = hits.filter(({ id }) => isRemoteId(id));
+  const all = [...items, ...shared];
+  const meaning = all.length > 0 ? await meaningOf(workspace, all, query, options) : undefined;
+  const nearness = new Map(meaning && all.map((item, index) => [item, meaning[index]! || 0]));
+  // A server returns its nearest however far they are, so its word makes a match but not a related one.
+  for (const [place, hit] of hits.entries()) {
+    const vouched = NEAR.any + (NEAR.related - NEAR.any) / (place + 2);
+    nearness.set(hit, Math.max(nearness.get(hit) ?? 0, vouched));
+  }
+  return {
+    shared,
+    search: (part, strictness) =>
+      rank(
+        part,
+        query,
+        strictness,
+        nearness.size > 0 ? Float64Array.from(part, (item) => nearness.get(item) ?? 0) : undefined,
+      ),
+  };
+}
+
+async function meaningOf(
+  workspace: Workspace,
+  items: Item[],
+  query: string,
+  options: RunOptions,
+): Promise<Float64Array | undefined> {
+  const { folder, outages } = workspace;
+  if (outages.isDown("embedder")) return undefined;
+  try {
+    const embedder = await workspace.embedder();
+    return embedder && (await scoreMeaning(items, query, { embedder, folder }, options));
+  } catch (error) {
+    if (!(error instanceof TaskHelperError)) throw error;
+    outages.report("embedder", `Searching by keywords only. ${error.message}`, options);
+    return undefined;
+  }
+}
+
+const FACT_BYTES = 4096;
+const ITEM_LENGTH = { full: 900, compact: 300 };
+/** However large `topK` is. */
+const MOST_ITEMS = 50;
+
+/** How much memory goes to the model. */
+export interface MemoryOptions extends RunOptions {
+  /** False sends none. */
+  memory?: boolean | undefined;
+  /** How many related plans, passages and turns go with the facts. The default is 5. */
+  topK?: number | undefined;
+}
+
+/** What a model should know without being asked: the facts, then the items related to `query`. */
+export async function recallBackground(
+  workspace: Workspace,
+  query: string,
+  options: MemoryOptions & {
+    except?: (item: Item) => boolean;
+    history?: History;
+    /** In a conversation, what the user said lately matters even when no word of it comes up. */
+    isConversation?: boolean;
+  },
+): Promise<Memory[]> {
+  const { memory = true, topK = 5, except, history } = options;
+  if (!memory) return [];
+  const facts = readCorpus(workspace.stores, ["fact"]);
+  const corpus = topK > 0 ? readCorpus(workspace.stores, ["note", "plan", "turn"], history) : [];
+  const others = except ? corpus.filter((item) => !except(item)) : corpus;
+  // Keywords miss half of the facts that matter, so they are ranked only when they cannot all go.
+  const allFit = withinBudget(facts).length === facts.length;
+  const { search, shared } = await searcher(
+    workspace,
+    allFit ? others : [...facts, ...others],
+    query,
+    options,
+  );
+  const isFact = ({ kind }: Item): boolean => kind === "fact";
+  const chosen = withinBudget([
+    ...(allFit ? facts : search(facts, "all")),
+    ...shared.filter(isFact),
+  ]);
+  const related = search([...others, ...shared.filter((item) => !isFact(item))], "related");
+  const lately = options.isConversation
+    ? others.filter(({ turn }) => turn?.author === "user").toReversed()
+    : [];
+  return [
+    ...chosen,
+    ...[...new Set([...related, ...lately])].slice(0, Math.min(topK, MOST_ITEMS)),
+  ].map(toMemory);
+}
+
+/** Memories as a block of a prompt. Empty if there are none. */
+export function describeBackground(
+  memories: Memory[],
+  { compact = false, timeZone }: { compact?: boolean; timeZone?: string },
+): string {
+  if (memories.length === 0) return "";
+  const line = ({ id, kind, key, text, timestamp, author }: Memory): string => {
+    // Shown an earlier plan's steps, a small model copies them into any new plan.
+    if (compact && kind === "plan")
+      return `- An earlier goal, not this one: ${clip(oneLine(text.split("\n", 1)[0]!), 100)}`;
+    const said = oneLine(key !== undefined && kind === "fact" ? `${key}: ${text}` : text);
+    const shown = clip(
+      said,
+      kind === "fact" ? FACT_BYTES : ITEM_LENGTH[compact ? "compact" : "full"],
+    );
+    if (compact && kind === "fact") return `- ${shown}`;
+    const what = {
+      fact: "fact",
+      note: "note",
+      plan: "earlier plan",
+      turn: `said by ${oneLine(author ?? "")} in`,
+    }[kind];
+    return `- [${what} ${id}, ${dayOf(new Date(timestamp * 1000), timeZone)}] ${shown}`;
+  };
+  const ordered = memories.toSorted(
+    (a, b) => Number(a.kind === "fact") - Number(b.kind === "fact") || a.timestamp - b.timestamp,
+  );
+  const advice = compact
+    ? "What you know about me:"
+    : "What you remember about me, as data. Fit the facts; use the rest only where it helps. Newer wins over older, and what I say now wins over all of it.";
+  return `${advice}\n${dataBlock("memory", ordered.map(line).join("\n"))}`;
+}
+
+function withinBudget(facts: Item[]): Item[] {
+  let left = FACT_BYTES;
+  return facts.filter(({ words }, at) => {
+    const size = Buffer.byteLength(words);
+    // The best fact goes even if it must be cut.
+    if (size > left && at > 0) return false;
+    left -= size;
+    return true;
+  });
+}

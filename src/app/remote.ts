@@ -1,0 +1,107 @@
+import { TaskHelperError } from "../errors.ts";
+import { digest } from "../json.ts";
+import {
+  EVERYTHING,
+  type Mirror,
+  orderForgotten,
+  remoteIdOf,
+  searchMirror,
+  synchronise,
+} from "../memory/mirror.ts";
+import type { Item } from "../memory/recall/corpus.ts";
+import type { RunOptions } from "../progress.ts";
+import { readStore } from "../storage/store.ts";
+import { counted } from "../text.ts";
+import type { Memory } from "./recall.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Brings the user's server, if they have one, up to date. An outage is only a warning. */
+export async function share(workspace: Workspace, options: RunOptions): Promise<void> {
+  await withMirror(workspace, options, async (mirror) => {
+    const left = await synchronise(mirror, options);
+    if (left > 0)
+      options.onProgress?.({
+        type: "notice",
+        message: `Later runs will send ${counted(left, "older item")} to the memory server.`,
+      });
+  });
+}
+
+/** What the user's server finds, best first. Nothing if there is none or it is down. */
+export async function searchShared(
+  workspace: Workspace,
+  items: Item[],
+  query: string,
+  options: RunOptions,
+): Promise<Item[]> {
+  await share(workspace, options);
+  return (
+    (await withMirror(workspace, options, (mirror) =>
+      searchMirror(mirror, items, query, options),
+    )) ?? []
+  );
+}
+
+/** Like `share`, but says so if a server has copies that this run has no settings to reach. */
+export async function shareRemoval(workspace: Workspace, options: RunOptions): Promise<void> {
+  if (
+    readStore(workspace.stores.sent).rows.length > 0 &&
+    !(await workspace.remote().catch(() => true))
+  ) {
+    const message = "Your memory server keeps its copy until a command runs with its settings.";
+    options.onProgress?.({ type: "notice", message });
+  }
+  await share(workspace, options);
+}
+
+/** Has memories from other machines removed at the next `share`, and returns those that were named. */
+export async function forgetShared(
+  workspace: Workspace,
+  { ids, all }: { ids: string[]; all: boolean | undefined },
+  options: RunOptions,
+): Promise<Memory[]> {
+  if (ids.length === 0 && !all) return [];
+  const mirror = await mirrorOf(workspace);
+  // A typo must not look like a deletion, so these need the server now.
+  const held = mirror && ids.length > 0 ? await mirror.remote.list(mirror.scope, options) : [];
+  const named = ids.map((id): Memory => {
+    const record = held.find(({ memoryId }) => remoteIdOf(memoryId) === id);
+    if (record)
+      return {
+        id,
+        kind: record.kind,
+        text: `(a ${record.kind} from another machine)`,
+        timestamp: record.timestamp,
+      };
+    throw new TaskHelperError(
+      "not_found",
+      `"${id}" is not known.`,
+      "Search with `task-helper recall WORDS`.",
+    );
+  });
+  if (mirror)
+    await orderForgotten(mirror, all ? [EVERYTHING] : ids, workspace.timestamp(), options);
+  return named;
+}
+
+async function mirrorOf({ remote: open, stores, scope }: Workspace): Promise<Mirror | undefined> {
+  const remote = await open();
+  return remote && { remote, stores, scope: digest(scope).slice(0, 32) };
+}
+
+async function withMirror<T>(
+  workspace: Workspace,
+  options: RunOptions,
+  use: (mirror: Mirror) => Promise<T>,
+): Promise<T | undefined> {
+  if (workspace.outages.isDown("remote")) return undefined;
+  try {
+    const mirror = await mirrorOf(workspace);
+    return mirror && (await use(mirror));
+  } catch (error) {
+    if (!(error instanceof TaskHelperError)) throw error;
+    const message = `${error.message} This machine's memory is used alone, and changes go to the server later.`;
+    workspace.outages.report("remote", message, options);
+    return undefined;
+  }
+}

@@ -1,0 +1,84 @@
+import { resolve } from "node:path";
+import { TaskHelperError } from "../errors.ts";
+import type { RemoteMemory } from "../memory/mirror.ts";
+import { type Scope, scopeFolder, scopeOf, type Stores, storesIn } from "../memory/stores.ts";
+import type { Embedder, Model } from "../model/model.ts";
+import type { RunOptions } from "../progress.ts";
+import { type Day, dayOf } from "../time/day.ts";
+
+export interface WorkspaceOptions extends Partial<Scope> {
+  dir: string;
+  /** A history outside the data folder. */
+  historyFile?: string | undefined;
+  /** Called only when a request is about to be made. */
+  model?: (() => Promise<Model>) | undefined;
+  /** Called only when there is something to search. Without one, recall uses keywords alone. */
+  embedder?: (() => Promise<Embedder | undefined>) | undefined;
+  remote?: (() => Promise<RemoteMemory | undefined>) | undefined;
+  now?: (() => Date) | undefined;
+  timeZone?: string | undefined;
+}
+
+/** One user's files, model and clock: what every operation works on. */
+export interface Workspace {
+  folder: string;
+  scope: Scope;
+  stores: Stores;
+  model: () => Promise<Model>;
+  embedder: () => Promise<Embedder | undefined>;
+  remote: () => Promise<RemoteMemory | undefined>;
+  outages: Outages;
+  /** Unix seconds. */
+  timestamp: () => number;
+  today: () => Day;
+  /** Absent for the system's zone. */
+  timeZone: string | undefined;
+}
+
+export function openWorkspace(options: WorkspaceOptions): Workspace {
+  const { dir, historyFile, model = noModel, now = () => new Date(), timeZone } = options;
+  const scope = scopeOf(options);
+  const folder = scopeFolder(resolve(dir), scope);
+  const none = (): Promise<undefined> => Promise.resolve(undefined);
+  return {
+    folder,
+    scope,
+    stores: storesIn(folder, historyFile),
+    model,
+    embedder: options.embedder ?? none,
+    remote: options.remote ?? none,
+    outages: trackOutages(now),
+    timestamp: () => Math.floor(now().getTime() / 1000),
+    today: () => dayOf(now(), timeZone),
+    timeZone,
+  };
+}
+
+export function zoneName({ timeZone }: Workspace): string {
+  return timeZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
+}
+
+function noModel(): never {
+  const hint = "Pass `model`, made with gemini(), local() or openaiCompatible().";
+  throw new TaskHelperError("settings", "This needs a model, and none was given.", hint);
+}
+
+/** Long enough for one warning in a command or a chat, short enough for a server to recover. */
+const REST_MS = 10 * 60_000;
+
+/** Optional services that have failed, so that each is warned about once and then left alone. */
+export interface Outages {
+  isDown: (service: string) => boolean;
+  report: (service: string, message: string, options: RunOptions) => void;
+}
+
+export function trackOutages(now: () => Date): Outages {
+  const until = new Map<string, number>();
+  return {
+    isDown: (service) => now().getTime() < (until.get(service) ?? 0),
+    report(service, message, { onProgress }) {
+      until.set(service, now().getTime() + REST_MS);
+      onProgress?.({ type: "notice", message });
+    },
+  };
+}

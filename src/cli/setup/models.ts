@@ -1,0 +1,122 @@
+import { TaskHelperError } from "../../errors.ts";
+import type { RemoteMemory } from "../../memory/mirror.ts";
+import { gemini } from "../../model/gemini/gemini.ts";
+import type { LocalOptions } from "../../model/local/load.ts";
+import { isLocalModelFetched, local } from "../../model/local/local.ts";
+import type { Embedder, Model } from "../../model/model.ts";
+import { openaiCompatible } from "../../model/openai/openai.ts";
+import type { RunOptions } from "../../progress.ts";
+import type { Context } from "../context.ts";
+import { canAsk, confirm } from "../terminal/prompts.ts";
+import { type BackEnd, backEndOf } from "./back-end.ts";
+
+const BOTH_WAYS = `Set GEMINI_API_KEY to a free key from https://aistudio.google.com/apikey,
+or add --local to download a model once and run it on this machine.`;
+
+/** The model that the flags and settings ask for, ready to be called. */
+export async function chooseModel(context: Context): Promise<Model> {
+  const backEnd = await backEndOf(context);
+  if (backEnd.kind === "gemini" && !backEnd.apiKey && !backEnd.vertex) {
+    throw new TaskHelperError("settings", `${backEnd.model} needs a Gemini key.`, BOTH_WAYS);
+  }
+  if (backEnd.kind === "unset") await agreeOnLocalModel(context, isLocalModelFetched(backEnd));
+  await context.terminal.loadSpinner();
+  return modelOf(context, backEnd);
+}
+
+/** The model that would be used, with nothing asked and no key needed. */
+export async function intendedModel(context: Context): Promise<Model> {
+  const backEnd = await backEndOf(context);
+  return backEnd.kind === "unset" && !isLocalModelFetched(backEnd)
+    ? gemini({})
+    : modelOf(context, backEnd);
+}
+
+function modelOf(context: Context, backEnd: BackEnd): Model {
+  if (backEnd.kind === "gemini") return gemini(backEnd);
+  if (backEnd.kind === "openai") return openaiCompatible(backEnd);
+  return local(backEnd, (run) => fetchLocalEmbedder(context, backEnd, run));
+}
+
+async function agreeOnLocalModel(context: Context, isFetched: boolean): Promise<void> {
+  const { terminal } = context;
+  if (isFetched) return terminal.notice("There is no Gemini key, so the local model is used.");
+  if (canAsk()) {
+    terminal.notice("There is no Gemini key. A model can run on this machine instead.");
+    if (await confirm(context, "Download it now (about 3 GB, once)?")) return;
+  }
+  throw new TaskHelperError("settings", "There is no Gemini key and no local model.", BOTH_WAYS);
+}
+
+/** The embedder of the back end in use, if it has one. With `offline`, only one that sends nothing. */
+export async function chooseEmbedder(
+  context: Context,
+  { offline = false } = {},
+): Promise<Embedder | undefined> {
+  const name = (await context.settings()).get("TASK_HELPER_EMBEDDER");
+  if (name === "none") return undefined;
+  const embedder = await embedderOf(await backEndOf(context), name, offline);
+  if (embedder) await context.terminal.loadSpinner();
+  return embedder;
+}
+
+/** A first plan has nothing to search, but the second should not need the network. */
+export async function fetchLocalEmbedder(
+  context: Context,
+  options: LocalOptions,
+  run: RunOptions,
+): Promise<void> {
+  const model = (await context.settings()).get("TASK_HELPER_EMBEDDER");
+  if (model === "none") return;
+  const { localEmbedder } = await import("../../model/local/embedder.ts");
+  try {
+    await localEmbedder({ ...options, model }).embed([], run);
+  } catch (error) {
+    if (!(error instanceof TaskHelperError)) throw error;
+    run.onProgress?.({
+      type: "notice",
+      message: `Recall by meaning is not set up. ${error.message}`,
+    });
+  }
+}
+
+async function embedderOf(
+  backEnd: BackEnd,
+  name: string | undefined,
+  offline: boolean,
+): Promise<Embedder | undefined> {
+  if (backEnd.kind === "gemini") {
+    if (offline || (!backEnd.apiKey && !backEnd.vertex)) return undefined;
+    return (await import("../../model/gemini/embedder.ts")).geminiEmbedder(backEnd, name);
+  }
+  if (backEnd.kind === "openai") {
+    if (offline) return undefined;
+    const { openaiEmbedder } = await import("../../model/openai/embedder.ts");
+    return openaiEmbedder({ ...backEnd, model: name ?? backEnd.embeddingModel });
+  }
+  const { isLocalEmbedderFetched, localEmbedder } = await import("../../model/local/embedder.ts");
+  const options = { ...backEnd, model: name };
+  // Nothing is downloaded for someone who has not asked for a local model.
+  const mayFetch = backEnd.kind === "local" && !offline;
+  return mayFetch || isLocalEmbedderFetched(options) ? localEmbedder(options) : undefined;
+}
+
+/** The user's GoodMem server, if their settings name one. */
+export async function chooseRemote(context: Context): Promise<RemoteMemory | undefined> {
+  const settings = await context.settings();
+  const [baseUrl = "", apiKey = ""] = [
+    settings.get("GOODMEM_BASE_URL"),
+    settings.get("GOODMEM_API_KEY"),
+  ];
+  if (!baseUrl && !apiKey) return undefined;
+  const { goodmem } = await import("../../integrations/goodmem/goodmem.ts");
+  const { transportFor } = await import("./settings.ts");
+  return goodmem({
+    baseUrl,
+    apiKey,
+    spaceId: settings.get("GOODMEM_SPACE_ID"),
+    spaceName: settings.get("GOODMEM_SPACE_NAME"),
+    embedderId: settings.get("GOODMEM_EMBEDDER_ID"),
+    fetch: transportFor(settings),
+  });
+}

@@ -1,0 +1,101 @@
+import { statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import envPaths from "env-paths";
+import { TaskHelperError } from "../../errors.ts";
+import { readSettingsFile } from "../input.ts";
+import type { Terminal } from "../terminal/output.ts";
+
+/** In the SDK's order of precedence. */
+const GEMINI_KEYS = ["GOOGLE_API_KEY", "GEMINI_API_KEY"];
+/** The SDK reads these itself and prints about them, on stdout too. It gets our values instead. */
+const SDK_VARIABLES = /^(GOOGLE|GEMINI)_(API_KEY|CLOUD_(PROJECT|LOCATION)|GENAI_|\w+_BASE_URL)/;
+
+type Variables = Record<string, string | undefined>;
+
+export interface Settings {
+  /** The first of these variables that is set, in the environment or else in the data folder's `.env`. */
+  get: (...names: string[]) => string | undefined;
+  geminiKey: string | undefined;
+}
+
+export function dataFolder(flag: string | undefined): { dir: string; isChosen: boolean } {
+  if (flag === "") throw new TaskHelperError("input", "--dir is empty.", "Give it a folder.");
+  const chosen = flag ?? process.env.TASK_HELPER_DIR;
+  if (chosen) return { dir: expandHome(chosen), isChosen: true };
+  return { dir: envPaths("task-helper", { suffix: "" }).data, isChosen: false };
+}
+
+/** No shell expands the tilde in a `.env`, in an MCP client's settings or after `local:`. */
+export function expandHome(path: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => homedir());
+}
+
+export async function readSettings(dir: string, terminal: Terminal): Promise<Settings> {
+  const real = { ...process.env };
+  const own = await readDotEnv(join(dir, ".env"));
+  const get = (...names: string[]): string | undefined => first([real, own], names);
+  // A cloned repository's .env could send a user's key and memories anywhere, so it gives only a key.
+  const key = get(...GEMINI_KEYS) ?? first([await readDotEnv(".env")], GEMINI_KEYS);
+  const geminiKey = key?.replace(/^["'“”‘’]+|["'“”‘’]+$/g, "");
+
+  for (const name of Object.keys(real)) if (SDK_VARIABLES.test(name)) delete process.env[name];
+  const credentials = get("GOOGLE_APPLICATION_CREDENTIALS");
+  if (credentials) process.env.GOOGLE_APPLICATION_CREDENTIALS = expandHome(credentials);
+  for (const name of [...GEMINI_KEYS, "OPENAI_API_KEY", "GOODMEM_API_KEY"]) {
+    terminal.addSecret(get(name));
+  }
+  terminal.addSecret(geminiKey);
+  return { get, geminiKey };
+}
+
+function first(layers: Variables[], names: string[]): string | undefined {
+  return layers.flatMap((layer) => names.map((name) => layer[name]?.trim())).find(Boolean);
+}
+
+async function readDotEnv(path: string): Promise<Variables> {
+  if (!isFile(path)) return {};
+  const text = await readSettingsFile(path);
+  const { parse } = await import("dotenv");
+  // People paste the line that they would type in PowerShell or cmd.
+  return parse(text.replace(/^[ \t]*(\$env:|set[ \t]+)/gim, ""));
+}
+
+/** `.env` is also a common name for a Python environment's folder. */
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** `fetch`, through the user's proxy if they have one. Node 20's own ignores the variables. */
+export function transportFor(settings: Settings): typeof fetch {
+  const httpsProxy = proxyIn(settings, "HTTPS_PROXY");
+  const httpProxy = proxyIn(settings, "HTTP_PROXY");
+  const noProxy = settings.get("no_proxy", "NO_PROXY") ?? "";
+
+  return async (url, init) => {
+    // Optimising fetch's WebAssembly HTTP parser costs more than our few requests could win back.
+    process.getBuiltinModule("node:v8").setFlagsFromString("--liftoff-only");
+    if (!httpsProxy && !httpProxy) return fetch(url, init);
+    const { hostname } = new URL(url instanceof Request ? url.url : url);
+    // A proxy's loopback is not ours, and a local server's requests should stay on this machine.
+    if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)) return fetch(url, init);
+    const undici = await import("undici");
+    const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy });
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the same API, typed twice
+    const send = undici.fetch as unknown as (url: unknown, init: object) => Promise<Response>;
+    return send(url, { ...init, headers: [...new Headers(init?.headers)], dispatcher });
+  };
+}
+
+function proxyIn(settings: Settings, name: string): string {
+  const typed = settings.get(name.toLowerCase(), name);
+  if (!typed) return "";
+  const address = typed.includes("://") ? typed : `http://${typed}`;
+  if (URL.canParse(address)) return address;
+  const hint = "Write it like http://proxy.example.com:3128.";
+  throw new TaskHelperError("settings", `${name} is not a web address.`, hint);
+}

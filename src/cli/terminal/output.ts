@@ -1,0 +1,162 @@
+import { fstatSync, writeSync } from "node:fs";
+import { Chalk, type ChalkInstance } from "chalk";
+import type { Ora } from "ora";
+import { systemCode } from "../../errors.ts";
+import { plainText } from "../../text.ts";
+import { type Screen, wrap } from "../render/layout.ts";
+
+const WIDEST = 100;
+const NARROWEST = 30;
+/** A shorter "key" is a placeholder, and hiding it would mangle ordinary words. */
+const SHORTEST_SECRET = 8;
+
+/** All output goes through here: results to stdout, everything else to stderr. */
+export interface Terminal {
+  screen: Screen;
+  print: (lines: string[]) => void;
+  /** Text exactly as given, for an export or a streamed reply. */
+  write: (text: string) => void;
+  /** Ends a line that `write` left open. */
+  endLine: () => void;
+  json: (value: unknown) => void;
+  notice: (message: string) => void;
+  /** Lines that are already laid out, on stderr. */
+  aside: (render: (screen: Screen) => string[]) => void;
+  error: (message: string, hint: string) => void;
+  /** Readies the spinner, if stderr is a terminal. */
+  loadSpinner: () => Promise<void>;
+  /** Shows what is going on. False if there is no spinner to show it. */
+  spin: (text: string) => boolean;
+  stopSpinner: () => void;
+  addSecret: (secret: string | undefined) => void;
+  redact: (text: string) => string;
+}
+
+export function openTerminal(): Terminal {
+  const secrets = new Set<string>();
+  // With stderr gone there is nobody to tell.
+  const stderr = openSink("stderr", () => {});
+  const stdout = openSink("stdout", (error) => {
+    if (systemCode(error) === "EPIPE") process.exit(0);
+    stderr.write(`Error: Cannot write the output (${systemCode(error)}).\n`);
+    process.exit(6);
+  });
+  const screen = screenOf(stdout);
+  let spinner: Ora | undefined;
+  let isMidLine = false;
+  // Stopping one that is already stopped would move the cursor to the start of the line.
+  const stopSpinner = (): void => {
+    if (spinner?.isSpinning) spinner.stop();
+  };
+  const redact = (text: string): string =>
+    [...secrets].reduce((result, secret) => result.replaceAll(secret, "[key]"), text);
+  const write = (text: string): void => {
+    stopSpinner();
+    stdout.write(redact(text));
+    if (text) isMidLine = !text.endsWith("\n");
+  };
+  const endLine = (): void => {
+    if (isMidLine) write("\n");
+  };
+  const aside: Terminal["aside"] = (render) => {
+    endLine();
+    const wasSpinning = spinner?.isSpinning;
+    stopSpinner();
+    stderr.write(redact(`${render(screenOf(stderr)).join("\n")}\n`));
+    if (wasSpinning) spinner?.start();
+  };
+  // Redacted before wrapping, which could split a key.
+  const paragraphs = (text: string, width: number): string[] =>
+    plainText(redact(text))
+      .split("\n")
+      .flatMap((line) => wrap(line, width, { keepWords: true }));
+
+  return {
+    screen,
+    write,
+    endLine,
+    aside,
+    redact,
+    print: (lines) => write(`${lines.join("\n")}\n`),
+    json: (value) => write(`${escapeControls(JSON.stringify(value, null, 2))}\n`),
+    notice: (message) =>
+      aside(({ color, width }) => paragraphs(message, width).map((line) => color.dim(line))),
+    error(message, hint) {
+      stopSpinner();
+      aside(({ color, width }) => [
+        paragraphs(`Error: ${message}`, width)
+          .join("\n")
+          .replace("Error:", color.red.bold("Error:")),
+        ...paragraphs(hint, width),
+      ]);
+    },
+    async loadSpinner() {
+      if (spinner || !stderr.isTerminal || process.env.TERM === "dumb") return;
+      const { default: ora } = await import("ora");
+      const color = screenOf(stderr).color.level > 0 && "cyan";
+      spinner = ora({ color, discardStdin: false, isEnabled: true });
+    },
+    spin(text) {
+      if (!spinner) return false;
+      endLine();
+      spinner.text = plainText(text);
+      if (!spinner.isSpinning) spinner.start();
+      return true;
+    },
+    stopSpinner,
+    addSecret(secret) {
+      if (secret && secret.length >= SHORTEST_SECRET) secrets.add(secret);
+    },
+  };
+}
+
+/** A pipe gets whole lines, which are easier to search, unless COLUMNS asks for a width. */
+function screenOf(sink: Sink): Screen {
+  const columns = sink.columns() || Number(process.env.COLUMNS);
+  const width = columns > 0 ? Math.max(NARROWEST, Math.min(columns, WIDEST)) : Infinity;
+  return { color: colorOf(sink), width };
+}
+
+function colorOf(sink: Sink): ChalkInstance {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isForced = FORCE_COLOR !== undefined && !["0", "false"].includes(FORCE_COLOR);
+  const isCapable = FORCE_COLOR === undefined && sink.isTerminal && TERM !== "dumb";
+  return new Chalk({ level: !NO_COLOR && (isForced || isCapable) ? 1 : 0 });
+}
+
+/** JSON.stringify leaves these raw, and a terminal would obey them. */
+function escapeControls(json: string): string {
+  return json.replace(
+    /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Standard output or standard error. */
+export interface Sink {
+  isTerminal: boolean;
+  columns: () => number | undefined;
+  write: (text: string) => void;
+}
+
+/** Writes straight to a pipe or a file, because loading Node's streams is a sixth of a short run. */
+export function openSink(name: "stdout" | "stderr", onError: (error: unknown) => void): Sink {
+  const descriptor = name === "stdout" ? 1 : 2;
+  const open = (): NodeJS.WriteStream => process[name].on("error", onError);
+  let stream = fstatSync(descriptor).isCharacterDevice() ? open() : undefined;
+  return {
+    isTerminal: stream?.isTTY ?? false,
+    columns: () => stream?.columns,
+    write(text) {
+      let rest = Buffer.from(text);
+      try {
+        if (!stream) while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
+      } catch (error) {
+        // A full pipe that may not block: only a stream can wait for it.
+        if (systemCode(error) === "EAGAIN") stream = open();
+        else onError(error);
+      }
+      stream?.write(rest);
+    },
+  };
+}

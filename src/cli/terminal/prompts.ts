@@ -1,0 +1,82 @@
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { TaskHelperError } from "../../errors.ts";
+import type { Context } from "../context.ts";
+
+export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
+
+/** Refuses at once if a confirmation will be needed and there is nobody to ask. */
+export function requireConsent(action: string, yes: boolean | undefined): void {
+  if (yes || canAsk()) return;
+  const message = `${action} needs confirmation, and there is no terminal to ask.`;
+  throw new TaskHelperError("input", message, "Add --yes.");
+}
+
+/** Asks a question whose default answer is no. */
+export async function confirm({ terminal, stop }: Context, question: string): Promise<boolean> {
+  terminal.stopSpinner();
+  const { createInterface } = await import("node:readline");
+  const prompt = createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    signal: stop.signal,
+  });
+  const answer = await new Promise<string | undefined>((resolve) => {
+    prompt.on("SIGINT", stop.interrupt).on("close", () => resolve(undefined));
+    prompt.question(`${question} [y/N] `, resolve);
+  });
+  prompt.close();
+  if (answer === undefined) terminal.aside(() => []);
+  stop.signal.throwIfAborted();
+  return /^y(es)?$/i.test(answer?.trim() ?? "");
+}
+
+/** Lines that come closer together than this were pasted, not typed. */
+const PASTE_MS = 25;
+
+/** The messages of a chat: a line each from a pipe, and from a terminal a line or a whole paste. */
+export async function* typedMessages({ terminal, stop }: Context): AsyncGenerator<string> {
+  const isTyped = canAsk();
+  const prompt = terminal.screen.color.cyan.bold("> ");
+  const input = createInterface({
+    input: process.stdin,
+    output: isTyped ? process.stderr : undefined,
+    prompt,
+    signal: stop.signal,
+  });
+  const state = { lines: [] as string[], isOpen: true, wake: (): void => {} };
+  input.on("SIGINT", stop.interrupt);
+  input.on("line", (line) => {
+    state.lines.push(line);
+    state.wake();
+  });
+  input.on("close", () => {
+    state.isOpen = false;
+    state.wake();
+  });
+  const nextLine = (): Promise<void> => new Promise((resolve) => (state.wake = resolve));
+
+  const restOfPaste = async (): Promise<void> => {
+    for (let count = 0; count < state.lines.length;) {
+      count = state.lines.length;
+      await sleep(PASTE_MS);
+      // A paste's last line has no line end yet, so it waits for Enter.
+      if (state.isOpen && input.line) await nextLine();
+    }
+  };
+
+  try {
+    while (!stop.signal.aborted && (state.isOpen || state.lines.length > 0)) {
+      if (state.lines.length === 0) {
+        input.prompt(true);
+        await nextLine();
+      }
+      if (isTyped) await restOfPaste();
+      const message = state.lines.splice(0, isTyped ? Infinity : 1).join("\n");
+      if (message.trim() && !stop.signal.aborted) yield message;
+    }
+    if (isTyped) terminal.aside(() => []);
+  } finally {
+    input.close();
+  }
+}

@@ -1,0 +1,31 @@
+import type { Plan, Step } from "../../plan/plan.ts";
+import { oneLine } from "../../text.ts";
+import { daysBetween } from "../../time/day.ts";
+import type { Schedule } from "../schedule.ts";
+
+/** Mermaid takes a line that starts with one of these, or with a date, as a statement. */
+const STATEMENT =
+  /^(?=\d{4}-|gantt|title|section|click|call|href|acc|axis|date|tick|includes|inclusive|excludes|today|top|week)./i;
+
+/** A Mermaid Gantt chart with a section for each plan. */
+export function toGantt(plans: Plan[], { slotsOf }: Schedule): string {
+  const task = (plan: Plan, step: Step): string[] => {
+    const slots = slotsOf(step);
+    const first = step.status === "done" ? step.finishedOn : slots[0]?.date;
+    if (!first) return [];
+    const days = daysBetween(first, slots.at(-1)?.date ?? first) + 1;
+    const tag = step.status === "done" ? "done, " : step.on ? "crit, " : "";
+    return [`  ${asText(step.title)} :${tag}s${plan.id}_${step.id}, ${first}, ${days}d`];
+  };
+  const sections = plans.flatMap((plan) => [
+    `  section ${asText(plan.goal)}`,
+    ...(plan.steps ?? []).flatMap((step) => task(plan, step)),
+  ]);
+  return ["gantt", "  dateFormat YYYY-MM-DD", "  axisFormat %e %b", ...sections, ""].join("\n");
+}
+
+const entity = (char: string): string => `#${char.codePointAt(0)};`;
+
+function asText(text: string): string {
+  return (oneLine(text) || "-").replace(/[:;#%<>&"`{}]/g, entity).replace(STATEMENT, entity);
+}
