@@ -7,7 +7,6 @@ const MARK = `number-${Math.random()}:`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-
 export function parseExact(json: string): unknown {
   const marked = json.replace(STRING_OR_NUMBER, (token) => {
     const isSafe = token[0] === '"' || (token.length < 16 && !/e/i.test(token));
