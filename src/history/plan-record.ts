@@ -1,11 +1,11 @@
-// Reads plans by hand, not with a schema: it forgives hand edits field by field, and runs over
-// thousands of entries at start-up.
+// Reads plans by hand, not with a schema: it forgives hand edits field by field, and loading a
+// schema library would double the start-up time.
 import { isObject, type JsonObject } from "../json.ts";
 import { toMarkdown } from "../plan/markdown.ts";
-import type { Plan, Revisable, Status, Step } from "../plan/plan.ts";
+import type { Plan, Repeat, Revisable, Session, Status, Step } from "../plan/plan.ts";
 import { applyChanges } from "../storage/exact-json.ts";
 import { type Kind, readId, type StoredRecord } from "../storage/record.ts";
-import { type Day, isDay } from "../time/day.ts";
+import { type Day, isDay, type Weekday, WEEKDAY_KEYS, WEEKDAYS } from "../time/day.ts";
 import { readMinutes } from "../time/duration.ts";
 
 const TUTORIAL_KEYS = ["goal", "plan", "mode", "timestamp"];
@@ -20,9 +20,19 @@ const STATUSES = new Map<string, Status>([
   ["skipped", "skipped"],
   ["skip", "skipped"],
 ]);
+const PERIODS = new Map<string, Repeat["every"]>([
+  ["day", "day"],
+  ["daily", "day"],
+  ["week", "week"],
+  ["weekly", "week"],
+  ["month", "month"],
+  ["monthly", "month"],
+]);
 
 /** Told about each value that cannot be read. It is ignored, and stays in the file. */
 export type OnUnreadable = (what: string, value: unknown) => void;
+
+type Reader<T> = (value: unknown) => T | undefined;
 
 export const planKind: Kind = {
   title: "plan history",
@@ -55,6 +65,7 @@ export function readPlan(record: StoredRecord, report: OnUnreadable = () => {}):
     goal: String(record.goal),
     mode: text(record.mode) ?? "simple",
     model: text(record.model),
+    start: field(record.start, day, "the start", report),
     risks: texts(record.risks),
     used: texts(record.used),
     usage: isUsage(usage) ? usage : undefined,
@@ -79,9 +90,18 @@ export function writePlan(stored: StoredRecord, before: Plan, after: Plan): Json
   const written = stored.steps.filter(isObject);
   const steps = after.steps.map((step) => {
     const at = before.steps!.findIndex(({ id }) => id === step.id);
-    return at < 0 ? step : { ...applyChanges(written[at]!, before.steps![at]!, step), id: step.id };
+    return at < 0 ? step : writeStep(written[at]!, before.steps![at]!, step);
   });
   return { ...record, steps };
+}
+
+function writeStep(stored: JsonObject, before: Step, after: Step): JsonObject {
+  const step: JsonObject = { ...applyChanges(stored, before, after), id: after.id };
+  if (step.sessions === stored.sessions || !Array.isArray(stored.sessions)) return step;
+  // A session that cannot be read stays in the file when the others change.
+  const unreadable: unknown[] = stored.sessions.filter((each) => !session(each));
+  if (unreadable.length > 0) step.sessions = [...unreadable, ...(after.sessions ?? [])];
+  return step;
 }
 
 function readRevisable(record: JsonObject, report: OnUnreadable): Revisable {
@@ -96,7 +116,6 @@ function readRevisable(record: JsonObject, report: OnUnreadable): Revisable {
 
 function readSteps(value: unknown, report: OnUnreadable): Step[] | undefined {
   if (!Array.isArray(value) || !value.every(hasTitle)) return undefined;
-  if (value.every(isAsWeWroteIt)) return value;
   const taken = new Set<number>();
   let lastId = value.reduce((last, step) => Math.max(last, readId(step.id) ?? 0), 0);
   return value.map((step) => {
@@ -107,23 +126,6 @@ function readSteps(value: unknown, report: OnUnreadable): Step[] | undefined {
   });
 }
 
-/** The usual case, which needs no copy. */
-function isAsWeWroteIt(step: JsonObject, at: number): step is JsonObject & Step {
-  const { id, after, phase = "", detail = "", waitDays = 0, on, finishedOn } = step;
-  return (
-    id === at + 1 &&
-    minutes(step.minutes) === (step.minutes ?? NaN) &&
-    status(step.status) === (step.status ?? "") &&
-    days(waitDays) === waitDays &&
-    Array.isArray(after) &&
-    after.every(Number.isInteger) &&
-    typeof phase === "string" &&
-    typeof detail === "string" &&
-    (on === undefined || isDay(on)) &&
-    (finishedOn === undefined || isDay(finishedOn))
-  );
-}
-
 function readStep(stored: JsonObject & { title: string }, id: number, report: OnUnreadable): Step {
   const step: Step = {
     ...stored,
@@ -132,17 +134,29 @@ function readStep(stored: JsonObject & { title: string }, id: number, report: On
     after: field(stored.after, ids, "the prerequisites", report) ?? [],
     status: field(stored.status, status, "the status", report) ?? "open",
   };
-  if ("phase" in stored) step.phase = text(stored.phase);
-  if ("detail" in stored) step.detail = text(stored.detail);
-  if ("waitDays" in stored) step.waitDays = field(stored.waitDays, days, "the wait", report);
-  if ("on" in stored) step.on = field(stored.on, day, "the date", report);
-  if ("finishedOn" in stored) step.finishedOn = day(stored.finishedOn);
+  const optional = <K extends keyof Step>(key: K, read: Reader<Step[K]>, what?: string): void => {
+    if (!(key in stored)) return;
+    const value = what ? field(stored[key], read, what, report) : read(stored[key]);
+    Object.assign(step, { [key]: value });
+  };
+  optional("phase", text);
+  optional("detail", text);
+  optional("finishedOn", day);
+  optional("waitDays", days, "the wait");
+  optional("on", day, "the date");
+  optional("from", day, "the earliest date");
+  optional("at", clockTime, "the time of day");
+  optional("days", weekdays, "the weekdays");
+  optional("daysBefore", days, "the days before");
+  optional("repeat", repeat, "the repetition");
+  optional("took", minutes, "the time taken");
+  optional("sessions", (value) => sessions(value, report), "the sessions");
   return step;
 }
 
 function field<T>(
   value: unknown,
-  read: (value: unknown) => T | undefined,
+  read: Reader<T>,
   what: string,
   report: OnUnreadable,
 ): T | undefined {
@@ -197,4 +211,49 @@ function ids(value: unknown): number[] | undefined {
 
 function status(value: unknown): Status | undefined {
   return value === "open" ? value : STATUSES.get(text(value)?.trim().toLowerCase() ?? "");
+}
+
+/** `9:05` and `09:05:00` are `09:05`. */
+function clockTime(value: unknown): string | undefined {
+  const [, hour, minute] =
+    /^\s*([01]?\d|2[0-3]):([0-5]\d)(?::00)?\s*$/.exec(text(value) ?? "") ?? [];
+  return hour && `${hour.padStart(2, "0")}:${minute}`;
+}
+
+/** `Sunday` is `sun`. */
+function weekdays(value: unknown): Weekday[] | undefined {
+  const list = (Array.isArray(value) ? value : [value]).map((name) => {
+    const plain = text(name)?.trim().toLowerCase() ?? "";
+    return WEEKDAY_KEYS.find(
+      (key, at) => plain.startsWith(key) && WEEKDAYS[at]!.toLowerCase().startsWith(plain),
+    );
+  });
+  return list.every((key) => key !== undefined) ? list : undefined;
+}
+
+function repeat(value: unknown): Repeat | undefined {
+  const stored = isObject(value) ? value : { every: value };
+  const every = PERIODS.get(text(stored.every)?.trim().toLowerCase() ?? "");
+  const [times, until] = [readId(stored.times), day(stored.until)];
+  if (!every || (stored.times && !times) || (stored.until && !until)) return undefined;
+  const { times: _times, until: _until, ...rest } = stored;
+  return { ...rest, every, ...(times && { times }), ...(until && { until }) };
+}
+
+function sessions(value: unknown, report: OnUnreadable): Session[] | undefined {
+  if (!Array.isArray(value)) return undefined;
+  return value.flatMap((each) => field(each, session, "a session", report) ?? []);
+}
+
+function session(value: unknown): Session | undefined {
+  if (!isObject(value)) return undefined;
+  const { took: storedTook, skipped, ...rest } = value;
+  const [when, took] = [day(value.day), minutes(storedTook)];
+  if (!when || (storedTook && took === undefined)) return undefined;
+  return {
+    ...rest,
+    day: when,
+    ...(took !== undefined && { took }),
+    ...(skipped === true && { skipped }),
+  };
 }
