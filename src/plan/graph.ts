@@ -14,7 +14,11 @@ export function dependencyOrder<N extends Node>(steps: readonly N[]): { ordered:
   const ordered: N[] = [];
   for (const step of steps) {
     let count = 0;
-    for (const id of step.after) if (dependents.get(id)?.push(step)) count++;
+    for (const id of step.after) {
+      const list = dependents.get(id);
+      list?.push(step);
+      if (list) count++;
+    }
     if (count === 0) ordered.push(step);
     else waiting.set(step, count);
   }
@@ -26,6 +30,26 @@ export function dependencyOrder<N extends Node>(steps: readonly N[]): { ordered:
     }
   }
   return { ordered, stuck: [...waiting.keys()] };
+}
+
+/** The ids of the steps that `step` waits for, directly or through others. */
+export function prerequisitesOf(step: Node, steps: readonly Node[]): Set<number> {
+  const links = new Map(steps.map(({ id, after }) => [id, after]));
+  const found = new Set(step.after);
+  for (const id of found) for (const earlier of links.get(id) ?? []) found.add(earlier);
+  return found;
+}
+
+/** The ids of each group of steps that wait for one another. */
+export function cyclesOf(steps: readonly Node[]): number[][] {
+  const { stuck } = dependencyOrder(steps);
+  const needs = new Map(stuck.map((step) => [step.id, prerequisitesOf(step, stuck)]));
+  const ids = [...needs.keys()];
+  const waitsFor = (id: number, other: number): boolean => needs.get(id)!.has(other);
+  return ids.flatMap((id) => {
+    const group = ids.filter((other) => waitsFor(id, other) && waitsFor(other, id));
+    return group[0] === id ? [group] : [];
+  });
 }
 
 /** The longest chain of minutes and waits: how long the plan takes with unlimited hands. */
