@@ -15,7 +15,7 @@ import { readRef } from "../src/plan/edit.ts";
 import { makePlan } from "../src/planner/planner.ts";
 import { isDay } from "../src/time/day.ts";
 import { deadlineIn, readDay } from "../src/time/typed-day.ts";
-import { ASSUMED_WEEK, readWeek } from "../src/time/week.ts";
+import { ASSUMED_WEEK, freeMinutes, readWeek } from "../src/time/week.ts";
 import { exampleIn } from "./support/docs.ts";
 import { entry } from "./support/entries.ts";
 import { PLAN } from "./support/replies.ts";
@@ -80,7 +80,7 @@ const BRIEF = {
   goal: "Run",
   today: TODAY,
   timeZone: "UTC",
-  time: { week: ASSUMED_WEEK, takenMinutes: 0 },
+  time: { week: ASSUMED_WEEK.map(freeMinutes), takenMinutes: 0 },
 };
 
 it.for([
@@ -93,7 +93,7 @@ it.for([
   [
     "free time",
     ["mon-fri=1h30 sat,sun=2.5 hours"],
-    (text) => expect(Math.max(...readWeek(text))).toBeLessThanOrEqual(1440),
+    (text) => expect(Math.max(...readWeek(text).map(freeMinutes))).toBeLessThanOrEqual(1440),
   ],
   [
     "a date",

@@ -2,7 +2,7 @@ import { readFreeTime } from "../history/availability.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Schedule, schedule } from "../schedule/schedule.ts";
 import type { Day } from "../time/day.ts";
-import { ASSUMED_WEEK, type Week } from "../time/week.ts";
+import { ASSUMED_WEEK, freeMinutes, type Week } from "../time/week.ts";
 import type { Memory } from "./recall.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -25,7 +25,7 @@ export interface Scheduled {
 
 export function agendaOf(workspace: Workspace, plans: Plan[], today: Day): Agenda {
   const chosen = readFreeTime(workspace.stores.freeTime);
-  const week = chosen ?? ASSUMED_WEEK;
+  const week = (chosen ?? ASSUMED_WEEK).map(freeMinutes);
   const scheduled = schedule(plans, week, today, workspace.timeZone);
   return { ...scheduled, today, week, isWeekAssumed: !chosen, plans };
 }

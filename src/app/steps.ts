@@ -7,7 +7,7 @@ import { isOpen, type Plan, type Status, type Step } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import { checkedText, oneLine } from "../text.ts";
 import type { Day } from "../time/day.ts";
-import { ASSUMED_WEEK, readWeek, type Week } from "../time/week.ts";
+import { ASSUMED_WEEK, freeMinutes, readWeek, type Week } from "../time/week.ts";
 import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -137,7 +137,7 @@ export async function freeTime(
       });
   }
   const week = readFreeTime(stores.freeTime);
-  return { week: week ?? ASSUMED_WEEK, isAssumed: !week };
+  return { week: (week ?? ASSUMED_WEEK).map(freeMinutes), isAssumed: !week };
 }
 
 /** Changes plans, and returns the history and the schedule as they then are. */

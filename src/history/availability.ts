@@ -3,10 +3,10 @@ import type { RunOptions } from "../progress.ts";
 import type { Store } from "../storage/record.ts";
 import { recordOf } from "../storage/snapshot.ts";
 import { readStore, updateStore } from "../storage/store.ts";
-import { formatWeek, readWeek, type Week } from "../time/week.ts";
+import { formatWeek, readWeek, type UsualWeek } from "../time/week.ts";
 
 /** The user's weekly free time, if they have set it. */
-export function readFreeTime(store: Store): Week | undefined {
+export function readFreeTime(store: Store): UsualWeek | undefined {
   const row = readStore(store).rows.at(-1);
   try {
     return row && readWeek(String(recordOf(store.kind, row).week));
@@ -20,7 +20,7 @@ export function readFreeTime(store: Store): Week | undefined {
 /** Returns the week that it replaced, as it was written. */
 export function writeFreeTime(
   store: Store,
-  week: Week,
+  week: UsualWeek,
   timestamp: number,
   options: RunOptions,
 ): Promise<string | undefined> {

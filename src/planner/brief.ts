@@ -46,7 +46,7 @@ function describeDeadline(deadline: Day, today: Day): string {
 /** Models get this arithmetic wrong, so they are given its result. */
 function describeTime({ time, today, deadline }: Brief): string {
   const { week, takenMinutes } = time;
-  const free = `My free time: ${formatWeek(week)} a day.`;
+  const free = `My free time: ${formatWeek(week.map((minutes) => (minutes ? [{ minutes }] : [])))} a day.`;
   const taken =
     takenMinutes > 0
       ? ` Other plans need ${duration(takenMinutes)} of it in all, over the coming days.`

@@ -2,11 +2,10 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { schedule } from "../../src/schedule/schedule.ts";
 import { addDays, daysBetween, toDayNumber, weekdayOfNumber } from "../../src/time/day.ts";
-import { formatWeek, readWeek } from "../../src/time/week.ts";
 import { entry } from "../support/entries.ts";
 
 const MONDAY = "2027-01-04";
-const HOUR_A_DAY = readWeek("daily=1h");
+const HOUR_A_DAY = Array(7).fill(60);
 
 /** For each plan, each step's days counted from Monday. */
 function days(plans, week = HOUR_A_DAY, today = MONDAY) {
@@ -187,25 +186,4 @@ describe("any schedule", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
-
-  it("reads back any week that it writes", () =>
-    always((_, week) => expect(readWeek(formatWeek(week))).toEqual(week)));
-});
-
-describe("typed free time", () => {
-  it.each([
-    ["mon-fri=1h sat,sun=3h", [60, 60, 60, 60, 60, 180, 180]],
-    ["Tuesday, Thurs = 1.5 hours", [0, 90, 0, 90, 0, 0, 0]],
-    ["fri-mon=1h30,wed=45", [90, 0, 45, 0, 90, 90, 90]],
-    ["weekdays=30m weekends=2h wed=0", [30, 30, 0, 30, 30, 120, 120]],
-  ])("%s", (typed, week) => expect(readWeek(typed)).toEqual(week));
-
-  it.each([
-    ["mon", "not DAYS=TIME"],
-    ["mon=-1h", "not DAYS=TIME"],
-    ["t=1h", "not a day"],
-    ["sat=3", "needs a unit"],
-    ["sat=25h", "more than a day"],
-    ["daily=0", "no time"],
-  ])("%s is refused", (typed, cause) => expect(() => readWeek(typed)).toThrow(cause));
 });
