@@ -125,7 +125,7 @@ function linkFaults(step: Step, steps: Map<number, Step>, ref: (id: number) => s
     const needed = steps.get(id);
     if (!needed) return [["link", `comes after step ${ref(id)}, which does not exist`]];
     const earliest = isOpen(step) && isOpen(needed) ? (needed.on ?? needed.from) : undefined;
-    const isTooEarly = step.on && earliest && earliest > step.on;
+    const isTooEarly = isDay(step.on) && isDay(earliest) && earliest > step.on;
     return isTooEarly ? [["order", `is dated before step ${ref(id)}, which it needs`]] : [];
   });
 }
