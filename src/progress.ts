@@ -65,6 +65,8 @@ const WORDS = {
     "Gemini made no context cache, which needs a paid key, so whole requests are sent.",
 
   // Local models
+  largeDownload: (model: string, bytes: number) =>
+    `${model} is a download of ${(bytes / 1e9).toFixed(1)} GB. It is then compressed to about a third, and only that is kept.`,
   nextDownload: (reason: string, model: string) => `${reason} Fetching ${model} instead.`,
 };
 

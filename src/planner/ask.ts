@@ -80,7 +80,8 @@ export async function ask<T>(
   throw new TaskHelperError(
     "model",
     `${second.model} gave no usable plan, even when asked to repair it (${repaired.problems.slice(0, 3).join("; ")}).`,
-    "Nothing was saved. Try again, or choose another model with --model.",
+    "Nothing was saved. Try again, or choose another model.",
+    { remedy: "other-model" },
   );
 }
 

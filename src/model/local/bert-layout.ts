@@ -42,13 +42,11 @@ export function bertLayout(checkpoint: Checkpoint): Layout {
   const tokens: string[] = [];
   // WordPiece marks the pieces that go on a word; llama.cpp marks those that begin one.
   for (const [token, id] of Object.entries(vocab)) {
-    tokens[id] = isControl(token) ? token : token.startsWith("##") ? token.slice(2) : `▁${token}`;
+    tokens[id] = isControl(token) ? token : `▁${token}`.replace(/^▁##/, "");
   }
   return {
     metadata: {
       "general.architecture": "bert",
-      "general.file_type": 7,
-      "general.quantization_version": 2,
       "bert.block_count": config.num_hidden_layers,
       "bert.context_length": config.max_position_embeddings,
       "bert.embedding_length": config.hidden_size,

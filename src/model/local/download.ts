@@ -1,3 +1,4 @@
+// Written by hand, because node-llama-cpp's own download checks no hash and takes no lock.
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
@@ -13,6 +14,7 @@ export interface Download {
   path: string;
   /** What to call it in progress and errors. */
   name: string;
+  token: string | undefined;
   fetch: typeof fetch;
 }
 
@@ -70,12 +72,17 @@ async function request(
   signal: AbortSignal,
 ): Promise<{ response: Response; checksum: string | undefined }> {
   const headers = { "accept-encoding": "identity", ...(from > 0 && { range: `bytes=${from}-` }) };
-  const first = await file.fetch(file.url, { headers, signal, redirect: "manual" });
+  // The token is for the hub alone, not for the host that it redirects to.
+  const headersFor = (url: URL): Record<string, string> =>
+    file.token && url.origin === new URL(file.url).origin
+      ? { ...headers, authorization: `Bearer ${file.token}` }
+      : headers;
+  const get = (url: URL, redirect: "manual" | "follow"): Promise<Response> =>
+    file.fetch(url, { headers: headersFor(url), signal, redirect });
+  const first = await get(new URL(file.url), "manual");
   const tag = first.headers.get("x-linked-etag") ?? first.headers.get("etag") ?? "";
   const location = first.headers.get("location");
-  const response = location
-    ? await file.fetch(new URL(location, file.url), { headers, signal })
-    : first;
+  const response = location ? await get(new URL(location, file.url), "follow") : first;
   return { response, checksum: /\b[\da-f]{64}\b/.exec(tag)?.[0] };
 }
 
@@ -88,7 +95,7 @@ function refusal({ url, name }: Download, status: number): TaskHelperError {
   const message = `${new URL(url).host} does not serve ${name} (HTTP ${status}).`;
   return status >= 500 || status === 429
     ? new ModelFailure(message, RESUME, { retry: true })
-    : new ModelFailure(message, "Check the name, or give a file as --model local:PATH.", {
+    : new ModelFailure(message, "Check the name, and that the model needs no access token.", {
         otherModel: true,
       });
 }

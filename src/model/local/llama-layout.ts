@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Checkpoint, Layout } from "./gguf.ts";
 
 const configSchema = z.object({
-  model_type: z.literal("llama"),
+  model_type: z.enum(["llama", "smollm3"]),
   hidden_size: z.number(),
   intermediate_size: z.number(),
   max_position_embeddings: z.number(),
@@ -16,18 +16,21 @@ const configSchema = z.object({
 });
 
 const tokenizerSchema = z.object({
-  // llama.cpp knows pre-tokenizers only by name, and this sequence is the one it calls "smollm".
-  pre_tokenizer: z.object({
-    pretokenizers: z.tuple([
-      z.object({ type: z.literal("Digits") }),
-      z.object({ type: z.literal("ByteLevel") }),
-    ]),
+  pre_tokenizer: z.object({ pretokenizers: z.array(z.object({ type: z.string() })) }),
+  added_tokens: z.array(z.object({ id: z.number(), content: z.string(), special: z.boolean() })),
+  model: z.object({
+    vocab: z.record(z.string(), z.number()),
+    merges: z.array(z.union([z.string(), z.array(z.string()).transform((two) => two.join(" "))])),
   }),
-  added_tokens: z.array(z.object({ id: z.number() })),
-  model: z.object({ vocab: z.record(z.string(), z.number()), merges: z.array(z.string()) }),
 });
 
-const TOKEN = { normal: 1, control: 3 };
+/** llama.cpp knows pre-tokenizers only by name. These are the ones of SmolLM2 and SmolLM3. */
+const PRE_TOKENIZERS: Record<string, string> = {
+  "llama Digits ByteLevel": "smollm",
+  "smollm3 Split ByteLevel": "smaug-bpe",
+};
+
+const TOKEN = { normal: 1, control: 3, added: 4 };
 
 const NAMES = [
   ["model.embed_tokens", "token_embd"],
@@ -45,41 +48,42 @@ const NAMES = [
   ["mlp.down_proj", "ffn_down"],
 ] as const;
 
-/** A SmolLM2 checkpoint under the names and row order that llama.cpp expects. */
+/** A SmolLM2 or SmolLM3 checkpoint under the names and row order that llama.cpp expects. */
 export function llamaLayout(checkpoint: Checkpoint): Layout {
   const config = configSchema.parse(checkpoint.config);
-  const { model, added_tokens: added } = tokenizerSchema.parse(checkpoint.tokenizer);
-  const chat = z.object({ chat_template: z.string() }).parse(checkpoint.tokenizerConfig);
+  const tokenizer = tokenizerSchema.parse(checkpoint.tokenizer);
+  const { model, added_tokens: added } = tokenizer;
+  const family = config.model_type;
+  const stages = tokenizer.pre_tokenizer.pretokenizers.map(({ type }) => type);
   const tokens: string[] = [];
   for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
+  for (const { id, content } of added) tokens[id] = content;
   const types = new Int32Array(tokens.length).fill(TOKEN.normal);
-  for (const { id } of added) types[id] = TOKEN.control;
+  for (const { id, special } of added) types[id] = special ? TOKEN.control : TOKEN.added;
   const headSize = config.hidden_size / config.num_attention_heads;
 
   return {
     metadata: {
-      "general.architecture": "llama",
-      "general.file_type": 7,
-      "general.quantization_version": 2,
-      "llama.block_count": config.num_hidden_layers,
-      "llama.context_length": config.max_position_embeddings,
-      "llama.embedding_length": config.hidden_size,
-      "llama.feed_forward_length": config.intermediate_size,
-      "llama.attention.head_count": config.num_attention_heads,
-      "llama.attention.head_count_kv": config.num_key_value_heads,
-      "llama.attention.layer_norm_rms_epsilon": { float: config.rms_norm_eps },
-      "llama.rope.freq_base": { float: config.rope_theta },
-      "llama.rope.dimension_count": headSize,
-      "llama.vocab_size": tokens.length,
+      "general.architecture": family,
+      [`${family}.block_count`]: config.num_hidden_layers,
+      [`${family}.context_length`]: config.max_position_embeddings,
+      [`${family}.embedding_length`]: config.hidden_size,
+      [`${family}.feed_forward_length`]: config.intermediate_size,
+      [`${family}.attention.head_count`]: config.num_attention_heads,
+      [`${family}.attention.head_count_kv`]: config.num_key_value_heads,
+      [`${family}.attention.layer_norm_rms_epsilon`]: { float: config.rms_norm_eps },
+      [`${family}.rope.freq_base`]: { float: config.rope_theta },
+      [`${family}.rope.dimension_count`]: headSize,
+      [`${family}.vocab_size`]: tokens.length,
       "tokenizer.ggml.model": "gpt2",
-      "tokenizer.ggml.pre": "smollm",
+      "tokenizer.ggml.pre": z.string().parse(PRE_TOKENIZERS[[family, ...stages].join(" ")]),
       "tokenizer.ggml.tokens": tokens,
       "tokenizer.ggml.token_type": types,
       "tokenizer.ggml.merges": model.merges,
       "tokenizer.ggml.bos_token_id": config.bos_token_id,
       "tokenizer.ggml.eos_token_id": config.eos_token_id,
       "tokenizer.ggml.add_bos_token": false,
-      "tokenizer.chat_template": chat.chat_template,
+      "tokenizer.chat_template": z.string().parse(checkpoint.chatTemplate),
     },
     tensors: checkpoint.tensors.map((tensor) => {
       const name = NAMES.reduce((result, [from, to]) => result.replace(from, to), tensor.name);

@@ -2,8 +2,7 @@ import { existsSync } from "node:fs";
 import envPaths from "env-paths";
 import { messageOf, systemCode, TaskHelperError } from "../../errors.ts";
 import type { RunOptions } from "../../progress.ts";
-import type { LlamaModel } from "./llama-api.ts";
-import { fetchRuntime, hasRuntime, loadRuntime, type Runtime } from "./runtime.ts";
+import { fetchRuntime, hasRuntime, type LlamaModel, loadRuntime, type Runtime } from "./runtime.ts";
 import { fetchWeights, locateWeights } from "./weights.ts";
 
 /** Where a model that runs inside the process comes from. */
@@ -14,6 +13,8 @@ export interface LocalOptions {
   cacheDir?: string | undefined;
   /** The model hub. The default is `https://huggingface.co`. */
   hubUrl?: string | undefined;
+  /** The hub's access token, for a model that needs one. */
+  hubToken?: string | undefined;
   /** Replaces the transport for downloads, for example to go through a proxy. */
   fetch?: typeof fetch | undefined;
 }
@@ -38,7 +39,7 @@ export function localSource(local: LocalOptions, defaults: string[]): LocalSourc
   const onDisk = (): boolean => choices.some(({ path }) => existsSync(path));
 
   async function load(options: RunOptions): Promise<Loaded> {
-    const hub = { cache, endpoint, fetch: local.fetch ?? fetch };
+    const hub = { cache, endpoint, token: local.hubToken, fetch: local.fetch ?? fetch };
     const { name, path } = await fetchWeights(choices, hub, options).catch(explainCacheError);
     await fetchRuntime(cache, options).catch(explainCacheError);
     options.onProgress?.({ type: "setup", action: "load", name });
@@ -63,7 +64,7 @@ export function localSource(local: LocalOptions, defaults: string[]): LocalSourc
     throw new TaskHelperError(
       "storage",
       `Could not write the local model to ${cache} (${code}).`,
-      "Free about 6 GB there, or set TASK_HELPER_CACHE to another folder.",
+      "Free about 8 GB there, or keep the cache in another folder (TASK_HELPER_CACHE).",
       { cause: error },
     );
   }

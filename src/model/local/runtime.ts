@@ -8,7 +8,6 @@ import { messageOf, TaskHelperError } from "../../errors.ts";
 import type { RunOptions } from "../../progress.ts";
 import { withLock } from "../../storage/lock.ts";
 import { importUrl } from "./import-url.ts";
-import type { Llama, LlamaLibrary } from "./llama-api.ts";
 
 const VERSION = "3.21.1";
 
@@ -21,6 +20,53 @@ const BUILDS: Record<string, string> = {
   "win32-x64": "win-x64",
   "win32-arm64": "win-arm64",
 };
+
+// The part of node-llama-cpp that we use. Its own types would put 730 MB into every checkout.
+
+export type ChatItem =
+  { type: "system" | "user"; text: string } | { type: "model"; response: string[] };
+
+interface LlamaLibrary {
+  getLlama: (options: object) => Promise<Llama>;
+  LlamaChat: new (options: { contextSequence: unknown }) => LlamaChat;
+}
+
+interface Llama {
+  maxThreads: number;
+  readonly cpuMathCores: number;
+  loadModel: (options: { modelPath: string; loadSignal?: AbortSignal }) => Promise<LlamaModel>;
+  createGrammar: (options: { grammar: string }) => Promise<unknown>;
+  createGrammarForJsonSchema: (schema: object) => Promise<unknown>;
+}
+
+export interface LlamaModel {
+  tokenizer: unknown;
+  tokenize: (text: string) => number[];
+  createEmbeddingContext: (options: object) => Promise<{
+    getEmbeddingFor: (tokens: number[]) => Promise<{ vector: readonly number[] }>;
+  }>;
+  createContext: (options: object) => Promise<{ getSequence: () => unknown }>;
+}
+
+export interface LlamaChat {
+  sequence: { contextSize: number };
+  chatWrapper: {
+    generateContextState: (state: { chatHistory: ChatItem[] }) => {
+      contextText: { tokenize: (tokenizer: unknown) => number[] };
+    };
+  };
+  generateResponse: (
+    history: ChatItem[],
+    options: {
+      signal: AbortSignal | undefined;
+      grammar: unknown;
+      maxTokens: number;
+      temperature: number;
+      onToken: (tokens: number[]) => void;
+      onTextChunk: (text: string) => void;
+    },
+  ) => Promise<{ response: string; metadata: { stopReason: string } }>;
+}
 
 export interface Runtime {
   library: LlamaLibrary;
@@ -65,7 +111,9 @@ async function install(folder: string, { signal, onProgress }: RunOptions): Prom
   const build = BUILDS[`${platform}-${arch}`];
   if (!build) {
     const message = `The local model has no build for ${platform} on ${arch}.`;
-    throw new TaskHelperError("model", message, "Use a Gemini key, or --model ollama:NAME.");
+    throw new TaskHelperError("model", message, "Use a hosted model, or one served by Ollama.", {
+      remedy: "other-model",
+    });
   }
   onProgress?.({ type: "setup", action: "install", name: "node-llama-cpp" });
   const staging = `${folder}.part`;

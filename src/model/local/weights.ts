@@ -2,13 +2,15 @@ import { existsSync } from "node:fs";
 import { mkdir, rm } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { TaskHelperError } from "../../errors.ts";
-import type { RunOptions } from "../../progress.ts";
+import { notify, type RunOptions } from "../../progress.ts";
 import { withLock } from "../../storage/lock.ts";
 import { ModelFailure } from "../failure.ts";
+import type { Bits } from "./gguf.ts";
 
 export interface Hub {
   cache: string;
   endpoint: string;
+  token?: string | undefined;
   fetch: typeof fetch;
 }
 
@@ -23,7 +25,7 @@ export interface Weights {
 export function locateWeights(source: string, cache: string): Weights {
   if (!source.startsWith("hf:")) return { name: basename(source, ".gguf"), path: resolve(source) };
   const [, repo, file] =
-    /^hf:(\w[\w.-]*\/\w[\w.-]*)\/((?:\w[\w.-]*\/)*\w[\w.-]*\.gguf|model\.safetensors)$/.exec(
+    /^hf:(\w[\w.-]*\/\w[\w.-]*)\/((?:\w[\w.-]*\/)*\w[\w.-]*\.gguf|model\.safetensors(?:\.index\.json)?)$/.exec(
       source,
     ) ?? [];
   if (!repo || !file) {
@@ -33,9 +35,14 @@ export function locateWeights(source: string, cache: string): Weights {
       "Write it as local:hf:OWNER/REPO/FILE.gguf.",
     );
   }
-  const name = file.endsWith(".gguf") ? basename(file, ".gguf") : `${basename(repo)}-Q8_0`;
+  const name = file.endsWith(".gguf")
+    ? basename(file, ".gguf")
+    : `${basename(repo)}-Q${bitsFor(file)}_0`;
   return { name, path: join(cache, "models", repo, `${name}.gguf`), remote: { repo, file } };
 }
+
+/** A checkpoint large enough to be split runs twice as fast at 4 bits. A small one needs 8. */
+const bitsFor = (file: string): Bits => (file.endsWith(".index.json") ? 4 : 8);
 
 /** The first of the choices that is on disk, or else the first that the hub serves. */
 export async function fetchWeights(
@@ -51,8 +58,7 @@ export async function fetchWeights(
     return first!;
   } catch (error) {
     if (!others[0] || !(error instanceof ModelFailure && error.recovery.otherModel)) throw error;
-    const message = `${error.message} Fetching ${others[0].name} instead.`;
-    options.onProgress?.({ type: "notice", message });
+    notify(options, "nextDownload", error.message, others[0].name);
     return fetchWeights(others, hub, options);
   }
 }
@@ -60,22 +66,26 @@ export async function fetchWeights(
 async function fetchOne(weights: Weights, hub: Hub, options: RunOptions): Promise<void> {
   const { name, path, remote } = weights;
   if (!remote) {
-    const hint = "Give the path of a GGUF file, or use --local.";
-    throw new TaskHelperError("settings", `There is no model file at ${path}.`, hint);
+    const hint = "Give the path of a GGUF file.";
+    throw new TaskHelperError("settings", `There is no model file at ${path}.`, hint, {
+      remedy: "local-model",
+    });
   }
   const { download } = await import("./download.ts");
-  const { CHECKPOINT_FILES, convert } = await import("./convert.ts");
+  const { convert } = await import("./convert.ts");
   const get = (file: string, to: string): Promise<void> => {
     const url = `${hub.endpoint.replace(/\/+$/, "")}/${remote.repo}/resolve/main/${file}`;
-    return download({ url, path: to, name, fetch: hub.fetch }, options);
+    return download({ url, path: to, name, token: hub.token, fetch: hub.fetch }, options);
   };
   const fetchOnce = async (): Promise<void> => {
     if (existsSync(path)) return;
     if (remote.file.endsWith(".gguf")) return get(remote.file, path);
     const folder = `${path}.checkpoint`;
     await mkdir(folder, { recursive: true });
-    for (const file of CHECKPOINT_FILES) await get(file, join(folder, file));
-    await convert({ folder, path, name }, options);
+    const { file } = remote;
+    const getPart = (part: string): Promise<string> =>
+      get(part, join(folder, part)).then(() => join(folder, part));
+    await convert({ name, path, file, bits: bitsFor(file), get: getPart }, options);
     await rm(folder, { recursive: true });
   };
   await mkdir(dirname(path), { recursive: true });
