@@ -4,7 +4,7 @@ import { TaskHelperError } from "../errors.ts";
 import { readSummary, type Summary, writeSummary } from "../memory/summaries.ts";
 import { readTurns, type Turn } from "../memory/turns.ts";
 import { dataBlock, type Model } from "../model/model.ts";
-import type { RunOptions } from "../progress.ts";
+import { notify, type RunOptions } from "../progress.ts";
 import { clip } from "../text.ts";
 import type { Agent } from "./agent.ts";
 
@@ -24,7 +24,7 @@ interface Session {
 }
 
 /** The summary, and the turns after it with the overlap before, as many as there is room for. */
-export function recentOf(
+export function recentTurns(
   workspace: Workspace,
   session: string,
   { compaction }: Agent,
@@ -38,15 +38,12 @@ export function recentOf(
   const clipped = recent.map((exchange) =>
     exchange.map((turn) => ({ ...turn, text: clip(turn.text, room / 4) })),
   );
-  let left = room;
-  const fitting = clipped
-    .toReversed()
-    .filter((exchange) => (left -= exchange.reduce((sum, { text }) => sum + text.length, 0)) >= 0);
-  return { summary: summary?.text, turns: fitting.toReversed().flat() };
+  while (clipped.flat().reduce((sum, { text }) => sum + text.length, 0) > room) clipped.shift();
+  return { summary: summary?.text, turns: clipped.flat() };
 }
 
 /** Summarises once `interval` exchanges have piled up. A failure loses nothing: the turns stay. */
-export async function compact(
+export async function summarise(
   workspace: Workspace,
   session: string,
   { compaction: { interval, overlap } }: Agent,
@@ -83,10 +80,7 @@ export async function compact(
     await writeSummary(workspace.stores.summaries, fresh, options);
   } catch (error) {
     if (!(error instanceof TaskHelperError)) throw error;
-    options.onProgress?.({
-      type: "notice",
-      message: `Older turns were not summarised, and are all kept. ${error.message}`,
-    });
+    notify(options, "notSummarised", error.message);
   }
 }
 

@@ -3,8 +3,7 @@ import type { BriefOptions } from "../app/brief.ts";
 import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { Item } from "../memory/recall/corpus.ts";
-import { toJsonSchema } from "../model/json-schema.ts";
-import type { ToolSpec } from "../model/model.ts";
+import { toJsonSchema, type ToolSpec } from "../model/model.ts";
 
 /** Bound by code. Nothing here is ever a model's to choose. */
 export interface ToolContext {

@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import { DEFAULT_AGENT } from "../agent/agent.ts";
-import type { Attachment } from "../agent/attachment.ts";
-import { chat, type ChatOptions, type ChatTurn } from "../agent/chat.ts";
+import { type Attachment, chat, type ChatOptions, type ChatTurn } from "../agent/chat.ts";
 import { TaskHelperError } from "../errors.ts";
 import { sessionNames } from "../memory/turns.ts";
 import { checkedText, oneLine, plainText } from "../text.ts";

@@ -1,11 +1,13 @@
-import { geminiEmbedder } from "../model/gemini/embedder.ts";
-import { gemini as geminiModel, type GeminiOptions } from "../model/gemini/gemini.ts";
+import {
+  gemini as geminiModel,
+  geminiEmbedder,
+  type GeminiOptions,
+} from "../model/gemini/gemini.ts";
 import { localEmbedder } from "../model/local/embedder.ts";
 import type { LocalOptions } from "../model/local/load.ts";
 import { local as localModel } from "../model/local/local.ts";
 import type { Embedder, Model } from "../model/model.ts";
-import type { OpenAiConnection } from "../model/openai/client.ts";
-import { openaiEmbedder } from "../model/openai/embedder.ts";
+import { type OpenAiConnection, openaiEmbedder } from "../model/openai/client.ts";
 import { openaiCompatible as openaiModel } from "../model/openai/openai.ts";
 
 interface Embedding {

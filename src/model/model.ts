@@ -1,3 +1,4 @@
+import type * as z from "zod";
 import { TaskHelperError } from "../errors.ts";
 import type { RunOptions } from "../progress.ts";
 
@@ -55,6 +56,12 @@ export interface ModelRequest {
   /** Pages for the model to read. */
   urls?: string[];
   cache?: CacheSettings;
+  /** A cap on the answer. Room for thinking is added to it. */
+  maxOutputTokens?: number | undefined;
+  /** Ignored where the server refuses or has deprecated it, as is `stop`. */
+  temperature?: number | undefined;
+  /** Texts at which the reply should end. */
+  stop?: string[] | undefined;
 }
 
 export interface Usage {
@@ -77,11 +84,21 @@ export interface GenerateOptions extends RunOptions {
   onText?: ((text: string) => void) | undefined;
 }
 
+/** What is known of a model's size. */
+export interface ModelSize {
+  /** Its parameters, in billions. */
+  billions?: number | undefined;
+  /** How many tokens a request and its reply may have together. */
+  contextTokens?: number | undefined;
+}
+
 /** A language model. `generate` gives a finished reply or rejects: never a part of one. */
 export interface Model {
   name: string;
-  /** Small and slow: it gets shorter prompts and is not asked for dates or prerequisites. */
+  /** Whether it gets the shorter prompts for small models. By default that follows its size. */
   compact?: boolean;
+  /** Its size. A model that gives none is taken to be large. */
+  describe?(options?: RunOptions): Promise<ModelSize>;
   /** What it takes beside text. */
   reads?: readonly ("image" | "pdf" | "url")[];
   generate(request: ModelRequest, options?: GenerateOptions): Promise<Reply>;
@@ -113,7 +130,7 @@ export interface Embedder {
 }
 
 /** Recall can do without vectors, so it is not worth a retry or a long wait. */
-export const EMBEDDING_PATIENCE = { attempts: 1, timeoutSeconds: 30 };
+export const EMBEDDING_LIMITS = { attempts: 1, timeoutSeconds: 30 };
 
 export function checkedVectors(name: string, vectors: number[][], count: number): number[][] {
   const isSound = (vector: number[]): boolean =>
@@ -131,4 +148,18 @@ export function dataBlock(
   text: string,
 ): string {
   return `<${tag}>\n${text.replace(TAGS, "&lt;")}\n</${tag}>`;
+}
+
+/** Gemini rejects numeric bounds as "too many states", and OpenAI's strict mode has no defaults. */
+const UNPORTABLE = ["default", "minimum", "maximum"];
+
+/** A Zod schema in the part of JSON Schema that every back end accepts. */
+export function toJsonSchema(schema: z.ZodType, io: "input" | "output" = "output"): JsonSchema {
+  const { $schema: _, ...portable } = schema.toJSONSchema({
+    io,
+    override: ({ jsonSchema }) => {
+      for (const keyword of UNPORTABLE) delete jsonSchema[keyword];
+    },
+  });
+  return portable;
 }

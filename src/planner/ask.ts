@@ -1,7 +1,12 @@
 import type * as z from "zod";
 import { TaskHelperError } from "../errors.ts";
-import { toJsonSchema } from "../model/json-schema.ts";
-import type { Message, Model, ModelRequest, Reply } from "../model/model.ts";
+import {
+  type Message,
+  type Model,
+  type ModelRequest,
+  type Reply,
+  toJsonSchema,
+} from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
 import { findJson } from "./find-json.ts";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { parseAgent } from "../../src/agent/agent-file.ts";
+import { parseAgent } from "../../src/agent/agent.ts";
 import { readDocument } from "../../src/cli/input.ts";
 import { sandbox } from "../support/sandbox.ts";
 

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import stringWidth from "string-width";
 import { describe, expect, it } from "vitest";
+import { DEFAULT_MODELS } from "../../src/model/gemini/gemini.ts";
 import { KEY, streamed } from "../support/gemini.ts";
 import { errors } from "../support/gemini-errors.ts";
 import { hasPty, inTerminal } from "../support/pty.ts";
@@ -12,9 +13,7 @@ describe("making a plan", () => {
     const { th, gemini, history, prompt } = await sandbox();
     const { code, stdout, stderr } = await th("Train for a 10k");
     expect([code, stderr]).toEqual([0, ""]);
-    expect(gemini.generations.map(({ model }) => model)).toEqual(
-      Array(2).fill("gemini-3.5-flash-lite"),
-    );
+    expect(gemini.generations.map(({ model }) => model)).toEqual(Array(2).fill(DEFAULT_MODELS[0]));
     expect(prompt(1)).toContain(OUTLINE.constraints[0]);
     expect(stdout).toMatchInlineSnapshot(`
       "Plan 1  Train for a 10k                                           3 steps · 2h30

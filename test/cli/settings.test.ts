@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { DEFAULT_MODELS } from "../../src/model/gemini/gemini.ts";
 import { KEY, silence } from "../support/gemini.ts";
 import { hasPty, inTerminal } from "../support/pty.ts";
 import { closedAfterTest, filesIn, sandbox } from "../support/sandbox.ts";
@@ -64,7 +65,7 @@ describe("keys and settings", () => {
     await run(PLAN);
     await run(PLAN, { env: { TASK_HELPER_MODEL: "from-env" } });
     const models = gemini.generations.map(({ model }) => model);
-    expect(models).toEqual(["gemini-3.5-flash-lite", "from-data", "from-env"]);
+    expect(models).toEqual([DEFAULT_MODELS[0], "from-data", "from-env"]);
   });
 
   it("ignores a folder named .env", async () => {
@@ -113,9 +114,9 @@ describe("keys and settings", () => {
 
   it("gives up on a silent server after TASK_HELPER_TIMEOUT", async () => {
     const { run, gemini } = await sandbox();
-    gemini.queue(silence, silence, silence);
-    const { code, stderr } = await run(PLAN, { env: { TASK_HELPER_TIMEOUT: "0.5" } });
+    gemini.queue(...Array(9).fill(silence));
+    const { code, stderr } = await run(PLAN, { env: { TASK_HELPER_TIMEOUT: "0.02" } });
     expect(code).toBe(5);
-    expect(stderr).toContain("Error: Nothing came from Gemini for 0.5 s.");
+    expect(stderr).toContain("Error: Nothing came from Gemini for 0.02 s.");
   });
 });

@@ -8,7 +8,7 @@ import { closedAfterTest } from "../support/sandbox.ts";
 
 const FOLDER = join(process.env.TEST_DATA, "gemini-recordings");
 
-/** What each failure must be called. Every other recording must give a reply. */
+/** What each failure must be called. */
 const FAILURES = {
   "error-400-invalid-key": "does not accept your API key",
   "error-403-api-disabled": "disabled",
@@ -24,6 +24,24 @@ const FAILURES = {
   "unary-max-tokens-partial": "MAX_TOKENS",
   "unary-other-no-content": "OTHER",
   "unary-safety-empty-content": "SAFETY",
+};
+
+/** The answer's length without thoughts, the model, tokens in and out, and any tool called. */
+const REPLIES = {
+  "chunks-alias-resolved": [32, "gemini-3.6-flash", 2, 188],
+  "chunks-json-with-thoughts": [366, "gemini-3.6-flash", 6, 635],
+  "stream-schema-tools-1": [0, "gemini-3-flash-preview", 29, 81, "get_user_country"],
+  "stream-schema-tools-2": [51, "gemini-3-flash-preview", 128, 51],
+  "stream-text": [32, "gemini-2.0-flash-exp", 13, 8],
+  "stream-thoughts": [1938, "gemini-2.5-pro", 34, 1256],
+  "stream-url-context": [37, "gemini-2.5-flash", 32, 62],
+  "unary-cache-hit": [6, "gemini-2.5-flash", 3520, 44],
+  "unary-function-call-signature": [0, "gemini-2.5-pro", 38, 509, "now"],
+  "unary-json-schema": [42, "gemini-2.5-flash", 14, 197],
+  "unary-text-signature": [1, "gemini-3.5-flash", 15, 73],
+  "unary-thought-summary": [13, "gemini-2.5-flash", 14, 26],
+  "unary-url-context-mixed": [793, "gemini-2.5-flash", 118, 358],
+  "unary-url-context": [131, "gemini-2.5-flash", 32, 88],
 };
 
 const replies = readdirSync(FOLDER).filter((name) =>
@@ -48,11 +66,10 @@ it.each(replies)("%s", async (file) => {
 
   const failure = FAILURES[file.split(".")[0]];
   if (failure) return expect(reply).rejects.toThrow(failure);
-  const chunks = [...body.matchAll(/^data: (.*)/gm)].map(([, json]) => JSON.parse(json));
-  const parts = chunks.flatMap((chunk) => chunk.candidates[0].content.parts);
-  return expect(await reply).toMatchObject({
-    text: parts.flatMap((part) => (part.thought ? [] : (part.text ?? []))).join(""),
-    model: chunks.at(-1).modelVersion ?? "recorded",
-    usage: { inputTokens: chunks.at(-1).usageMetadata.promptTokenCount },
-  });
+  const { text: answer, calls, model, usage } = await reply;
+  const [length, answeredBy, inputTokens, outputTokens, called] = REPLIES[file.split(".")[0]];
+  expect(answer).toHaveLength(length);
+  expect(model).toBe(answeredBy);
+  expect(usage).toEqual({ inputTokens, outputTokens });
+  return expect(calls[0]?.name).toBe(called);
 });

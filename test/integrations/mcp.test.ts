@@ -28,9 +28,18 @@ describe("the MCP server", () => {
     expect(tools.map(({ name }) => name).join(" ")).toBe(
       "remember recall forget save_note search_memory make_plan show_plan list_plans today complete_step",
     );
-    for (const { outputSchema, annotations } of tools) {
-      expect([outputSchema.required, Object.keys(annotations).length]).toEqual([["status"], 4]);
-    }
+    for (const { outputSchema } of tools) expect(outputSchema.required).toEqual(["status"]);
+    const hintsOf = (tool) => tools.find(({ name }) => name === tool).annotations;
+    const adds = {
+      readOnlyHint: false,
+      destructiveHint: false,
+      idempotentHint: true,
+      openWorldHint: false,
+    };
+    expect(hintsOf("save_note")).toEqual(adds);
+    expect(hintsOf("today")).toEqual({ ...adds, readOnlyHint: true });
+    expect(hintsOf("forget")).toEqual({ ...adds, destructiveHint: true });
+    expect(hintsOf("make_plan")).toEqual({ ...adds, idempotentHint: false, openWorldHint: true });
     expect((await client.callTool({ name: "remember", arguments: { text: 5 } })).isError).toBe(
       true,
     );

@@ -57,6 +57,7 @@ export async function sandbox() {
     NODE_OPTIONS: `--require ${JSON.stringify(resolve("test/support/clock.cjs"))}`,
     METADATA_SERVER_DETECTION: "none",
     TASK_HELPER_DIR: dir,
+    TASK_HELPER_RETRY_DELAY: "0",
     GEMINI_API_KEY: KEY,
     GOOGLE_GEMINI_BASE_URL: gemini.url,
     GOOGLE_VERTEX_BASE_URL: gemini.url,

@@ -1,6 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { Agent } from "../../agent/agent.ts";
-import { parseAgent } from "../../agent/agent-file.ts";
+import { type Agent, parseAgent } from "../../agent/agent.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Model } from "../../model/model.ts";
 import type { Context } from "../context.ts";

@@ -20,7 +20,11 @@ export async function backEndOf({ flags, settings: read }: Context): Promise<Bac
   }
   const settings = await read();
   const name = flags.model ?? (flags.local ? "local" : settings.get("TASK_HELPER_MODEL"));
-  const shared = { fetch: transportFor(settings), timeoutSeconds: timeoutOf(settings) };
+  const shared = {
+    fetch: transportFor(settings),
+    timeoutSeconds: secondsIn(settings, "TASK_HELPER_TIMEOUT", 0.001),
+    retrySeconds: secondsIn(settings, "TASK_HELPER_RETRY_DELAY", 0),
+  };
   const [, prefix, model] = /^(local|ollama|openai)(?::(.*))?$/s.exec(name ?? "") ?? [];
 
   if (prefix === "local") return { kind: "local", ...shared, ...localOptions(settings, model) };
@@ -78,14 +82,11 @@ function openAiServer(settings: Settings): { baseUrl: string; apiKey: string | u
   return { baseUrl: baseUrl ?? "https://api.openai.com/v1", apiKey };
 }
 
-function timeoutOf(settings: Settings): number | undefined {
-  const typed = settings.get("TASK_HELPER_TIMEOUT");
+function secondsIn(settings: Settings, name: string, least: number): number | undefined {
+  const typed = settings.get(name);
   if (typed === undefined) return undefined;
-  if (Number(typed) > 0 && Number(typed) <= 86_400) return Number(typed);
-  throw invalid(
-    `TASK_HELPER_TIMEOUT is "${typed}".`,
-    "Set it to a number of seconds, such as 120.",
-  );
+  if (Number(typed) >= least && Number(typed) <= 86_400) return Number(typed);
+  throw invalid(`${name} is "${typed}".`, "Set it to a number of seconds, such as 60.");
 }
 
 /** A character that a header cannot carry makes `fetch` throw an error that prints the key. */

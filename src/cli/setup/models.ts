@@ -87,11 +87,11 @@ async function embedderOf(
 ): Promise<Embedder | undefined> {
   if (backEnd.kind === "gemini") {
     if (offline || (!backEnd.apiKey && !backEnd.vertex)) return undefined;
-    return (await import("../../model/gemini/embedder.ts")).geminiEmbedder(backEnd, name);
+    return (await import("../../model/gemini/gemini.ts")).geminiEmbedder(backEnd, name);
   }
   if (backEnd.kind === "openai") {
     if (offline) return undefined;
-    const { openaiEmbedder } = await import("../../model/openai/embedder.ts");
+    const { openaiEmbedder } = await import("../../model/openai/client.ts");
     return openaiEmbedder({ ...backEnd, model: name ?? backEnd.embeddingModel });
   }
   const { isLocalEmbedderFetched, localEmbedder } = await import("../../model/local/embedder.ts");

@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
-import { quoteServer, transportFailure } from "../../model/failure.ts";
-import { withRetries } from "../../model/retry.ts";
+import { quoteServer, transportFailure, withRetries } from "../../model/retry.ts";
 import type { RunOptions } from "../../progress.ts";
 
 const MOST_PAGES = 1000;

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
 import type { RemoteMemory, RemoteRecord } from "../../memory/mirror.ts";
-import { quoteServer } from "../../model/failure.ts";
+import { quoteServer } from "../../model/retry.ts";
 import type { RunOptions } from "../../progress.ts";
 import { failure, type GoodMemOptions, listAll, parseReply, request } from "./client.ts";
 import { DEFAULT_SPACE, findSpace } from "./space.ts";

@@ -1,19 +1,20 @@
 import type { GoogleGenAI } from "@google/genai";
 import { messageOf, TaskHelperError } from "../../errors.ts";
-import { transportFailure } from "../failure.ts";
-import { type Attempt, type Patience, withRetries } from "../retry.ts";
+import {
+  type Attempt,
+  type RetryOptions,
+  type Transport,
+  transportFailure,
+  withRetries,
+} from "../retry.ts";
 import { explainServerError, readServerError } from "./errors.ts";
 
 /** How to reach Gemini. Give an `apiKey`, `vertex`, or both for Vertex AI's express mode. */
-export interface GeminiConnection {
+export interface GeminiConnection extends Transport {
   apiKey?: string | undefined;
   /** Use Vertex AI. With a project, Google's default credentials sign the requests. */
   vertex?: { project?: string | undefined; location?: string | undefined } | undefined;
   baseUrl?: string | undefined;
-  /** How long the server may stay silent. The default is 60. */
-  timeoutSeconds?: number | undefined;
-  /** Replaces the transport, for example to go through a proxy. */
-  fetch?: typeof fetch | undefined;
 }
 
 /** Runs one SDK call with our retries and deadline, and turns what it throws into our errors. */
@@ -21,9 +22,10 @@ export async function callGemini<T>(
   connection: GeminiConnection,
   model: string,
   call: (client: GoogleGenAI, attempt: Attempt) => Promise<T>,
-  options: Patience,
+  options: RetryOptions,
 ): Promise<T> {
-  const { apiKey, vertex, baseUrl, timeoutSeconds = 60, fetch: send = fetch } = connection;
+  const { apiKey, vertex, baseUrl, retrySeconds, fetch: send = fetch } = connection;
+  const timeoutSeconds = connection.timeoutSeconds ?? options.timeoutSeconds ?? 60;
   // Given nothing, the SDK would go looking for Google's default credentials.
   if (!apiKey && !vertex?.project) {
     throw new TaskHelperError("settings", "There is no Gemini key.", "Set GEMINI_API_KEY.");
@@ -57,11 +59,13 @@ export async function callGemini<T>(
         { cause: error },
       );
     }
-    return transportFailure(error, "Gemini", "Check your connection and proxy, or use --local.");
+    return transportFailure(error, "Gemini", "Check your connection and proxy.", {
+      remedy: "local-model",
+    });
   };
 
   return withRetries(
     (attempt) => call(client, attempt).catch((error: unknown) => Promise.reject(explain(error))),
-    { ...options, server: "Gemini", timeoutSeconds },
+    { ...options, server: "Gemini", timeoutSeconds, retrySeconds },
   );
 }

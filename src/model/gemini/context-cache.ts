@@ -1,12 +1,12 @@
 import { TaskHelperError } from "../../errors.ts";
 import { digest, type JsonObject } from "../../json.ts";
-import type { RunOptions } from "../../progress.ts";
+import { notify, type RunOptions } from "../../progress.ts";
 import { simpleStore, type StoredRecord } from "../../storage/record.ts";
 import { recordOf } from "../../storage/snapshot.ts";
 import { readRecords, updateStore } from "../../storage/store.ts";
 import type { CacheSettings } from "../model.ts";
 import { callGemini, type GeminiConnection } from "./client.ts";
-import type { Preamble } from "./request.ts";
+import type { Preamble } from "./messages.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
 /** A cache must outlast the request that names it. */
@@ -52,10 +52,7 @@ export async function contextCache(
       options,
     );
   const discard = (): Promise<void> => {
-    options.onProgress?.({
-      type: "notice",
-      message: "Gemini no longer has the context cache, so the whole request is sent.",
-    });
+    notify(options, "cacheGone");
     return note({ expires: 0 });
   };
 
@@ -95,9 +92,7 @@ async function create(
     );
   } catch (error) {
     if (!(error instanceof TaskHelperError)) throw error;
-    const message =
-      "Gemini made no context cache, which needs a paid key, so whole requests are sent.";
-    options.onProgress?.({ type: "notice", message });
+    notify(options, "cacheRefused");
     return undefined;
   }
 }

@@ -1,9 +1,9 @@
 import * as z from "zod";
-import { TaskHelperError } from "../../errors.ts";
-import { ModelFailure, quoteServer, replyTooLong, TRY_AGAIN } from "../failure.ts";
+import { type Remedy, TaskHelperError } from "../../errors.ts";
+import { tryJson } from "../../json.ts";
+import { ModelFailure, quoteServer, replyTooLong, temporaryFailure } from "../retry.ts";
 
 const NEW_KEY = "Make a key at https://aistudio.google.com/apikey and set GEMINI_API_KEY to it.";
-const OTHER_MODEL = "Choose another model with --model, or use --local.";
 
 const envelope = z.object({
   error: z.object({
@@ -31,12 +31,8 @@ export function readServerError(body: string, status: number): ServerError {
 }
 
 function unwrap(text: string): z.infer<typeof envelope>["error"] | undefined {
-  try {
-    const json = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
-    return envelope.safeParse(JSON.parse(json)).data?.error;
-  } catch {
-    return undefined;
-  }
+  const json = text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1);
+  return envelope.safeParse(tryJson(json)).data?.error;
 }
 
 /** Tells Gemini's errors apart: what to say, and whether waiting or another model can help. */
@@ -61,12 +57,13 @@ export function explainServerError(
     );
   }
   if (says(/User location is not supported/)) {
-    return settings("Gemini is not offered in your region.", "Use --local, or Vertex AI.");
+    return settings("Gemini is not offered in your region.", "Vertex AI may be.", "local-model");
   }
   if (status === 402 || says(/credits are depleted/)) {
     return settings(
       "Your Gemini project has no prepaid credit left.",
-      "Add credit at https://aistudio.google.com, or use --local.",
+      "Add credit at https://aistudio.google.com.",
+      "local-model",
     );
   }
   if (status === 403) return settings(`Gemini denied access${quoted}`, NEW_KEY);
@@ -83,22 +80,16 @@ export function explainServerError(
     if (says(/PerDay/)) {
       return unavailable(
         `Today's quota for ${model} is used up.`,
-        `It resets at midnight Pacific time. ${OTHER_MODEL}`,
+        "It resets at midnight Pacific time.",
       );
     }
     const delay = /"retryDelay":"([\d.]+)s"/.exec(details)?.[1];
     const seconds = delay === undefined ? undefined : Number(delay);
-    const reached = `You have reached the rate limit of ${model}.`;
-    return new ModelFailure(reached, TRY_AGAIN, { retry: true, seconds });
+    return temporaryFailure(`You have reached the rate limit of ${model}.`, { seconds });
   }
-  if (status === 503) {
-    return new ModelFailure(`${model} is overloaded.`, TRY_AGAIN, {
-      retry: true,
-      otherModel: true,
-    });
-  }
+  if (status === 503) return temporaryFailure(`${model} is overloaded.`, { otherModel: true });
   if (status >= 500 || status === 408 || status === 499) {
-    return new ModelFailure(`Gemini failed (HTTP ${status})${quoted}`, TRY_AGAIN, { retry: true });
+    return temporaryFailure(`Gemini failed (HTTP ${status})${quoted}`);
   }
   if (status < 400) {
     return settings(
@@ -107,7 +98,9 @@ export function explainServerError(
     );
   }
   const refused = `Gemini refused the request (HTTP ${status})${quoted}`;
-  return new TaskHelperError("model", refused, OTHER_MODEL);
+  return new TaskHelperError("model", refused, "Sending it again will not help.", {
+    remedy: "other-model",
+  });
 }
 
 const REFUSALS = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|ARMOR/;
@@ -117,13 +110,13 @@ export function explainFinish(reason: string, model: string): TaskHelperError {
   if (reason === "MAX_TOKENS" || reason === "CONTINUATION") return replyTooLong(model);
   return REFUSALS.test(reason)
     ? new TaskHelperError("model", `${model} declined to answer (${reason}).`, "Try other words.")
-    : new TaskHelperError("model", `${model} stopped before the end (${reason}).`, TRY_AGAIN);
+    : temporaryFailure(`${model} stopped before the end (${reason}).`, { retry: false });
 }
 
-function settings(message: string, hint: string): TaskHelperError {
-  return new TaskHelperError("settings", message, hint);
+function settings(message: string, hint: string, remedy?: Remedy): TaskHelperError {
+  return new TaskHelperError("settings", message, hint, { remedy });
 }
 
-function unavailable(message: string, hint = OTHER_MODEL): ModelFailure {
-  return new ModelFailure(message, hint, { otherModel: true });
+function unavailable(message: string, hint = "Waiting will not help."): ModelFailure {
+  return new ModelFailure(message, hint, { otherModel: true, remedy: "other-model" });
 }

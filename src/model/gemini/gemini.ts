@@ -1,14 +1,26 @@
 import type { GenerateContentConfig } from "@google/genai";
 import { TaskHelperError } from "../../errors.ts";
-import { ModelFailure } from "../failure.ts";
-import type { GenerateOptions, Model, ModelRequest, Reply } from "../model.ts";
+import { notify } from "../../progress.ts";
+import {
+  type Embedder,
+  EMBEDDING_LIMITS,
+  type GenerateOptions,
+  type Model,
+  type ModelRequest,
+  type Reply,
+} from "../model.ts";
+import { ModelFailure } from "../retry.ts";
 import { callGemini, type GeminiConnection } from "./client.ts";
 import { contextCache } from "./context-cache.ts";
-import { collect } from "./reply.ts";
-import { toContents, toPreamble } from "./request.ts";
+import { collect, toContents, toPreamble } from "./messages.ts";
 
 /** The two with the largest free quota, then an alias that outlives any retirement. */
-const DEFAULT_MODELS = ["gemini-3.5-flash-lite", "gemini-3.1-flash-lite", "gemini-flash-latest"];
+export const DEFAULT_MODELS = [
+  "gemini-3.5-flash-lite",
+  "gemini-3.1-flash-lite",
+  "gemini-flash-latest",
+];
+const DIMENSIONS = 768;
 
 export interface GeminiOptions extends GeminiConnection {
   /** Use this model only. Without it, a short list of defaults is tried in order. */
@@ -40,8 +52,7 @@ export function gemini({ model, ...connection }: GeminiOptions): Model {
           if (left === 0 || !(error instanceof ModelFailure && error.recovery.otherModel))
             throw error;
           index = (index + 1) % names.length;
-          const message = `${error.message} Trying ${names[index]} instead.`;
-          options.onProgress?.({ type: "notice", message });
+          notify(options, "nextModel", error.message, names[index]!);
         }
       }
     },
@@ -96,4 +107,35 @@ async function generate(
     await cache.discard();
     return send(preamble);
   }
+}
+
+export function geminiEmbedder(
+  connection: GeminiConnection,
+  model = "gemini-embedding-2",
+): Embedder {
+  return {
+    embeddingModel: model,
+    embed: (inputs, options = {}) =>
+      callGemini(
+        connection,
+        model,
+        async (client, { signal }) => {
+          // This model takes the task in the text, and merges plain strings into one input.
+          const contents = inputs.map(({ text, role }) => {
+            const task = role === "query" ? "task: search result | query" : "title: none | text";
+            return { parts: [{ text: `${task}: ${text}` }] };
+          });
+          const config = { outputDimensionality: DIMENSIONS, abortSignal: signal };
+          // Vertex AI takes one input in a request.
+          const batches = connection.vertex ? contents.map((content) => [content]) : [contents];
+          const replies = await Promise.all(
+            batches.map((batch) => client.models.embedContent({ model, contents: batch, config })),
+          );
+          return replies.flatMap(({ embeddings = [] }) =>
+            embeddings.map(({ values = [] }) => values),
+          );
+        },
+        { ...options, ...EMBEDDING_LIMITS },
+      ),
+  };
 }

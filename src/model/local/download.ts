@@ -4,8 +4,13 @@ import { createReadStream, existsSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { systemCode, TaskHelperError } from "../../errors.ts";
 import type { RunOptions } from "../../progress.ts";
-import { brokenStream, ModelFailure, transportFailure } from "../failure.ts";
-import { type Attempt, withRetries } from "../retry.ts";
+import {
+  type Attempt,
+  brokenStream,
+  ModelFailure,
+  transportFailure,
+  withRetries,
+} from "../retry.ts";
 
 const RESUME = "Check your connection and run the command again: the download resumes.";
 

@@ -1,6 +1,6 @@
 import { TaskHelperError } from "../../errors.ts";
 import type { RunOptions } from "../../progress.ts";
-import { replyTooLong } from "../failure.ts";
+import { replyTooLong } from "../retry.ts";
 import {
   type GenerateOptions,
   type Model,

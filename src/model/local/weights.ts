@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { TaskHelperError } from "../../errors.ts";
 import { notify, type RunOptions } from "../../progress.ts";
 import { withLock } from "../../storage/lock.ts";
-import { ModelFailure } from "../failure.ts";
+import { ModelFailure } from "../retry.ts";
 import type { Bits } from "./gguf.ts";
 
 export interface Hub {

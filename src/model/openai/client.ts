@@ -1,19 +1,24 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
-import { ModelFailure, quoteServer, transportFailure, TRY_AGAIN } from "../failure.ts";
-import { type Attempt, type Patience, withRetries } from "../retry.ts";
+import { tryJson } from "../../json.ts";
+import { type Embedder, EMBEDDING_LIMITS } from "../model.ts";
+import {
+  type Attempt,
+  quoteServer,
+  type RetryOptions,
+  temporaryFailure,
+  type Transport,
+  transportFailure,
+  withRetries,
+} from "../retry.ts";
 
 /** How to reach a server that speaks OpenAI's protocol, such as Ollama or llama-server. */
-export interface OpenAiConnection {
+export interface OpenAiConnection extends Transport {
   /** The server's name for the model. */
   model: string;
   /** The address up to and including the version, such as `http://127.0.0.1:11434/v1`. */
   baseUrl: string;
   apiKey?: string | undefined;
-  /** How long the server may stay silent. The default is 300, as a CPU reads prompts slowly. */
-  timeoutSeconds?: number | undefined;
-  /** Replaces the transport, for example to go through a proxy. */
-  fetch?: typeof fetch | undefined;
 }
 
 export const serverError = z.union([
@@ -26,9 +31,10 @@ export function post<T>(
   connection: OpenAiConnection,
   { path, body }: { path: string; body: object },
   read: (response: Response, attempt: Attempt) => Promise<T>,
-  options: Patience,
+  options: RetryOptions,
 ): Promise<T> {
-  const { model, baseUrl, apiKey, timeoutSeconds = 300, fetch: send = fetch } = connection;
+  const { model, baseUrl, apiKey, retrySeconds, fetch: send = fetch } = connection;
+  const timeoutSeconds = connection.timeoutSeconds ?? options.timeoutSeconds;
   const server = new URL(baseUrl).host;
   return withRetries(
     async (attempt) => {
@@ -50,7 +56,7 @@ export function post<T>(
         throw transportFailure(error, server, hint);
       }
     },
-    { ...options, server, timeoutSeconds },
+    { ...options, server, timeoutSeconds, retrySeconds },
   );
 }
 
@@ -61,24 +67,38 @@ function explain(response: Response, body: string, connection: OpenAiConnection)
     const message = `${server} does not accept your API key (HTTP ${status}).`;
     return new TaskHelperError("settings", message, "Check OPENAI_API_KEY.");
   }
-  const quoted = quoteServer(messageIn(body), connection.apiKey);
+  const said = z.object({ error: serverError }).safeParse(tryJson(body)).data?.error ?? body;
+  const quoted = quoteServer(said, connection.apiKey);
   const message = `${server} answered HTTP ${status}${quoted}`;
   if (body.includes("insufficient_quota")) {
     return new TaskHelperError("settings", message, "Add credit, or use another model.");
   }
   if (status >= 500 || status === 429 || status === 408) {
     const seconds = Number(headers.get("retry-after")) || undefined;
-    return new ModelFailure(message, TRY_AGAIN, { retry: true, seconds });
+    return temporaryFailure(message, { seconds });
   }
   const pull = `With Ollama, run \`ollama pull ${connection.model}\` first.`;
   const check = "Check the model's name and the server's address.";
   return new TaskHelperError("model", message, status === 404 ? `${check} ${pull}` : check);
 }
 
-function messageIn(body: string): string {
-  try {
-    return z.object({ error: serverError }).parse(JSON.parse(body)).error;
-  } catch {
-    return body;
-  }
+const embeddings = z.object({
+  data: z.array(z.object({ index: z.number().default(0), embedding: z.array(z.number()) })),
+});
+
+export function openaiEmbedder(connection: OpenAiConnection): Embedder {
+  return {
+    embeddingModel: `openai:${connection.model}`,
+    embed: (inputs, options = {}) =>
+      post(
+        connection,
+        { path: "embeddings", body: { input: inputs.map(({ text }) => text) } },
+        async (response) =>
+          embeddings
+            .parse(await response.json())
+            .data.toSorted((a, b) => a.index - b.index)
+            .map(({ embedding }) => embedding),
+        { ...options, ...EMBEDDING_LIMITS },
+      ),
+  };
 }

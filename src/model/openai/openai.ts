@@ -1,15 +1,15 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
+import { tryJson } from "../../json.ts";
+import { type Message, type Model, type ModelRequest, type Reply, textOf } from "../model.ts";
 import {
   brokenStream,
   LONGEST_REPLY,
-  ModelFailure,
   quoteServer,
   replyTooLong,
-  TRY_AGAIN,
-} from "../failure.ts";
-import { type Message, type Model, type ModelRequest, type Reply, textOf } from "../model.ts";
+  temporaryFailure,
+} from "../retry.ts";
 import { type OpenAiConnection, post, serverError } from "./client.ts";
 
 const callDelta = z.object({
@@ -113,10 +113,7 @@ async function collect(
   for await (const { data } of events ?? []) {
     if (data === "[DONE]") break;
     const { error, choices, usage, model: answeredBy } = chunkSchema.parse(JSON.parse(data));
-    if (error) {
-      const message = `${model} failed in mid-reply${quoteServer(error, apiKey)}`;
-      throw new ModelFailure(message, TRY_AGAIN, { retry: true });
-    }
+    if (error) throw temporaryFailure(`${model} failed in mid-reply${quoteServer(error, apiKey)}`);
     reply.text += choices?.[0]?.delta?.content ?? "";
     for (const { index, id, function: piece } of choices?.[0]?.delta?.tool_calls ?? []) {
       const call = calls.get(index) ?? { id: id || `call_${index}`, name: "", json: "" };
@@ -145,16 +142,8 @@ async function collect(
     calls: [...calls.values()].map(({ id, name, json }) => ({
       id,
       name,
-      args: parseArguments(json),
+      // Arguments that are not JSON stay text, which the tool then reports to the model.
+      args: tryJson(json || "{}") ?? json,
     })),
   };
-}
-
-/** Arguments that are not JSON stay text, which the tool then reports to the model. */
-function parseArguments(json: string): unknown {
-  try {
-    return JSON.parse(json || "{}") as unknown;
-  } catch {
-    return json;
-  }
 }
