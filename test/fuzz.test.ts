@@ -14,7 +14,8 @@ import { TaskHelperError } from "../src/errors.ts";
 import { readRef } from "../src/plan/edit.ts";
 import { makePlan } from "../src/planner/planner.ts";
 import { isDay } from "../src/time/day.ts";
-import { deadlineIn, readDay } from "../src/time/typed-day.ts";
+import { datesIn } from "../src/time/goal-dates.ts";
+import { readDay } from "../src/time/typed-day.ts";
 import { ASSUMED_WEEK, freeMinutes, readWeek } from "../src/time/week.ts";
 import { exampleIn } from "./support/docs.ts";
 import { entry } from "./support/entries.ts";
@@ -103,7 +104,7 @@ it.for([
   [
     "a goal's deadline",
     ["move in 6 weeks", "done by 1 May 2027"],
-    (text) => expect(isDay(deadlineIn(text, TODAY) ?? TODAY)).toBe(true),
+    (text) => expect(isDay(datesIn(text, TODAY).deadline ?? TODAY)).toBe(true),
   ],
   [
     "a model's reply",

@@ -10,7 +10,8 @@ import type { RunOptions } from "../progress.ts";
 import { prepareToWrite } from "../storage/store.ts";
 import { checkedText } from "../text.ts";
 import { type Day, longDay } from "../time/day.ts";
-import { deadlineIn, readDay } from "../time/typed-day.ts";
+import { datesIn } from "../time/goal-dates.ts";
+import { readDay } from "../time/typed-day.ts";
 import { agendaOf, type Scheduled } from "./agenda.ts";
 import { briefFor, type BriefOptions, historyForBrief, idsOf, type Subject } from "./brief.ts";
 import { share } from "./remote.ts";
@@ -103,7 +104,7 @@ function prepare(
   }
   const goal = checkedText("goal", typed);
   const today = workspace.today();
-  const deadline = by === undefined ? deadlineIn(goal, today) : readDay(by, today);
+  const deadline = by === undefined ? datesIn(goal, today).deadline : readDay(by, today);
   if (deadline) announce(deadline, options);
   const history = historyForBrief(workspace, today, options);
   return { mode, subject: { goal, deadline, notes, history } };

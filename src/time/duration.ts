@@ -1,9 +1,41 @@
-const TIME = /^(?:(\d+(?:[.,]\d+)?) ?(?:h|hrs?|hours?|:))? ?(?:(\d+) ?(?:m|mins?|minutes?)?)?$/;
+const HOURS = String.raw`(\d*[.,]?\d+) ?(?:h|hrs?|hours?|:)`;
+const MINUTES = String.raw`(\d+) ?(?:m|mins?|minutes?)?`;
+const AMOUNT = new RegExp(`^(?:${HOURS})?(?:,? and |, | )?(?:${MINUTES})?$`);
 
-/** Minutes from `45`, `45m`, `2h`, `1.5 hours`, `1h30` or `1:30`. */
+const COUNTS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+const TEENS = "thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(" ");
+const UNITS = [...COUNTS, ...TEENS];
+const NUMBER_WORDS = new RegExp(
+  String.raw`\b(?:(${TENS.join("|")})(?:[- ](${COUNTS.join("|")}))?|(${UNITS.join("|")}))\b(?!-)`,
+  "g",
+);
+
+/** Typed text in the one form that the readers match: lower case, single spaces, digits for words. */
+export function normalized(typed: string): string {
+  return typed
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .replace(/[\u2010-\u2015\u2212]/g, "-")
+    .replace(NUMBER_WORDS, (_, tens?: string, unit?: string, alone?: string) => {
+      const rest = UNITS.indexOf(unit ?? alone ?? "zero");
+      return String(tens ? 20 + 10 * TENS.indexOf(tens) + rest : rest);
+    })
+    .trim();
+}
+
+/** Minutes from `45`, `45m`, `.5h`, `1h30`, `1:30`, `half an hour` or `1 hour and 30 minutes`. */
 export function readMinutes(typed: string): number | undefined {
-  const [, hours, minutes] = TIME.exec(typed.trim().toLowerCase()) ?? [];
+  const text = normalized(typed)
+    .replace(/^(?:a )?(?:half|1\u20442)(?: an |[- ])?(?:hour|hr|h)$/, "30")
+    .replace(/^(?:a )?quarter (?:of an )?hour$/, "15")
+    .replace(/^an? /, "1 ")
+    .replace(/^(\d+) (?:and a half hours?|hours? and a half)$/, "$1.5h");
+  const [, hours, minutes] = AMOUNT.exec(text) ?? [];
   if (hours === undefined && minutes === undefined) return undefined;
+  // `1:5` and `1:75` are slips, not amounts.
+  if (text.includes(":") && !/^\d+:[0-5]\d$/.test(text)) return undefined;
   const total = Math.round(Number(hours?.replace(",", ".") ?? 0) * 60) + Number(minutes ?? 0);
   return Number.isSafeInteger(total) ? total : undefined;
 }

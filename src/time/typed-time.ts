@@ -1,0 +1,100 @@
+// The readers that need no date parser, which is slow to load.
+import { TaskHelperError } from "../errors.ts";
+import { type Weekday, WEEKDAY_KEYS, WEEKDAYS } from "./day.ts";
+import { normalized } from "./duration.ts";
+
+const CLOCK = /^(\d{1,2})(?:[:.h]?([0-5]\d)(?::00)?|h)? ?(?:([ap])\.?(?:m\.?)?)?$/;
+
+/** `19:00` from `19:00`, `7pm`, `7.00 p.m.` or `7 in the evening`. */
+export function readTime(typed: string): string {
+  const text = normalized(typed)
+    .replace(/^(?:at |@ ?)| o['’]?clock/g, "")
+    .replace(/^(?:12 )?(?:noon|midday)$/, "12pm")
+    .replace(/^(?:12 )?midnight$/, "12am")
+    .replace(/ (?:in the )?morning$/, "am")
+    .replace(/ (?:in the )?(?:afternoon|evening)$/, "pm");
+  const [, digits = "", minutes, half] = CLOCK.exec(text) ?? [];
+  const hour = Number(digits);
+  const clock = (hours: number): string => `${String(hours).padStart(2, "0")}:${minutes ?? "00"}`;
+  if (!digits || hour > 23 || (half === "a" && hour > 12)) {
+    const hint = "Write it like 19:00 or 7pm.";
+    throw new TaskHelperError("input", `"${typed}" is not a time of day.`, hint);
+  }
+  if (half) return clock((hour % 12) + (half === "p" ? 12 : 0));
+  // `7:30` is read on the 24-hour clock, but few who type `3:30` mean the night.
+  const firstPlainHour = minutes ? 6 : 12;
+  if (hour < firstPlainHour && !digits.startsWith("0")) {
+    const both = `${clock(hour)} or ${clock(hour + 12)}`;
+    throw new TaskHelperError("input", `"${typed}" could be ${both}.`, `Write ${both}.`);
+  }
+  return clock(hour);
+}
+
+/** Monday is 0, and -1 is no weekday. Takes `tu`, `tues`, `weds` and `tuesdays`. */
+function weekdayNumber(name: string): number {
+  if (name.length < 2) return -1;
+  const start = name.replace(/\.$/, "").replace(/^(\w{3,})s$/, "$1");
+  return WEEKDAYS.findIndex((day) => day.toLowerCase().startsWith(start));
+}
+
+/** The days of `mon`, `mon-fri` or `fri-mon`, or none if it is something else. */
+function weekdayRun(text: string): number[] {
+  const ends = text.split("-").map(weekdayNumber);
+  const [first = -1, last = first] = ends;
+  if (ends.length > 2 || ends.includes(-1)) return [];
+  return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, offset) => (first + offset) % 7);
+}
+
+function weekdaysIn(text: string): Weekday[] | undefined {
+  const runs = text
+    .replace(/\b(?:every ?day|daily|all(?: week)?|any ?day)\b/g, "mon-sun")
+    .replace(/^(?:on|every) /, "")
+    .replace(/\b(?:week|work) ?days?\b/g, "mon-fri")
+    .replace(/\bweekends?\b/g, "sat-sun")
+    .replace(/ ?(?:-|\.\.) ?| (?:to|through|thru) /g, "-")
+    .split(/(?:[ ,/+&]|\band\b)+/)
+    .map(weekdayRun);
+  if (runs.some((run) => run.length === 0)) return undefined;
+  return WEEKDAY_KEYS.filter((_, number) => runs.flat().includes(number));
+}
+
+/** The days of `mon-fri`, `tue,thu`, `mon/wed/fri`, `weekends` or `everyday`, Monday first. */
+export function readWeekdays(typed: string): Weekday[] {
+  const days = weekdaysIn(normalized(typed));
+  if (days) return days;
+  throw new TaskHelperError(
+    "input",
+    `"${typed.trim()}" is not a day of the week.`,
+    "Write days like mon-fri, tue,thu or weekends.",
+  );
+}
+
+export interface TypedRepeat {
+  every: "day" | "week" | "month";
+  times?: number;
+  days?: Weekday[];
+}
+
+/** How often a routine comes round: `day`, `week`, `month`, `tue,thu` or `3/week`. */
+export function readRepeat(typed: string): TypedRepeat {
+  const text = normalized(typed)
+    .replace(/^(?:every ?|each )(?:1 )?|^once (?:a|per) (?=day|month)/, "")
+    .replace(/^once\b/, "1")
+    .replace(/^twice\b/, "2");
+  if (/^(?:day|daily)$/.test(text)) return { every: "day" };
+  if (/^week(?:ly)?$/.test(text)) return { every: "week" };
+  if (/^month(?:ly)?$/.test(text)) return { every: "month" };
+
+  const [, times] =
+    /^([1-7]) ?(?:x|×|times?|days?)? ?(?:\/|a|per)? ?(?:week|wk|weekly)$/.exec(text) ?? [];
+  // "2 week" is more likely a fortnight than twice a week.
+  if (times && !/^\d ?(?:week|wk)$/.test(text)) return { every: "week", times: Number(times) };
+
+  const days = weekdaysIn(text);
+  if (days) return days.length === 7 ? { every: "day" } : { every: "week", days };
+  throw new TaskHelperError(
+    "input",
+    `"${typed}" is not a way that a step can repeat.`,
+    "Write day, week, month, days such as tue,thu, or a count from 1/week to 7/week.",
+  );
+}
