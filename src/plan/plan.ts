@@ -20,6 +20,8 @@ export interface Session {
   day: Day;
   took?: number;
   skipped?: true;
+  /** The day on which a skipped session is made up. */
+  movedTo?: Day;
 }
 
 /** One thing to do, or a routine. */
@@ -49,8 +51,6 @@ export interface Step {
   /** Makes it a routine, which starts at `from`. */
   repeat?: Repeat;
   sessions?: Session[];
-  /** Sessions of a routine that fall on another day than their own. */
-  moved?: { from: Day; to: Day }[];
   /** The minutes that it really took, or has taken so far. */
   took?: number;
   /** The day it was done or skipped. */
