@@ -1,19 +1,28 @@
 import { counted, oneLine } from "../text.ts";
 import { duration } from "../time/duration.ts";
-import { byPhase, type Plan, type Step } from "./plan.ts";
+import { byPhase, type Plan, type Repeat, type Step } from "./plan.ts";
 
-type Content = Pick<Plan, "goal" | "deadline" | "summary" | "assumptions" | "risks" | "steps">;
+type Content = Pick<
+  Plan,
+  "goal" | "start" | "deadline" | "summary" | "assumptions" | "risks" | "steps"
+>;
 
-/** A plan as a Markdown checklist. `dayOf` adds the day that a step is planned for. */
+/**
+ * A plan as a Markdown checklist. An export passes `dayOf`, the day that a step is planned for, and
+ * also gets the links between steps. A stored text that equals this one is taken to be ours, so
+ * the words for a plan that the first release could store must never change.
+ */
 export function toMarkdown(plan: Content, dayOf?: (step: Step) => string | undefined): string {
-  const { goal, summary, deadline, assumptions = [], risks = [], steps = [] } = plan;
-  const phases = byPhase(steps).flatMap(({ name, steps: inPhase }) => [
-    name && `## ${asText(name)}`,
-    inPhase.map((step) => item(step, dayOf?.(step))).join("\n"),
+  const { goal, summary, start, deadline, assumptions = [], risks = [], steps = [] } = plan;
+  const links = dayOf && linksOf(steps);
+  const phases = byPhase(steps).flatMap(({ name, steps: inPhase }, at) => [
+    name ? `## ${asText(name)}` : dayOf && at > 0 && "---",
+    inPhase.map((step) => item(step, links?.get(step), dayOf?.(step))).join("\n"),
   ]);
   return [
     `# ${asText(goal)}`,
     summary && asText(summary),
+    start && `Starts ${start}.`,
     deadline && `Due ${deadline}.`,
     ...phases,
     list("Assumed", assumptions),
@@ -23,23 +32,51 @@ export function toMarkdown(plan: Content, dayOf?: (step: Step) => string | undef
     .join("\n\n");
 }
 
-const LABELS = /^(?:- \[[ x]\]|## (?:Assumed|Risks)$|Due [\d-]+\.$)| \(\d+[hm][^()\n]*\)$/gm;
+const LABELS =
+  /^(?:- \[[ x]\]|## (?:Assumed|Risks)$|(?:Starts|Due) [\d-]+\.$)| \(\d+[hm][^()\n]*\)$/gm;
 
 /** Without the words that `toMarkdown` gives every plan, which would match any search for them. */
 export function withoutLabels(markdown: string): string {
   return markdown.replace(LABELS, "");
 }
 
-function item({ title, minutes, status, detail, waitDays, on }: Step, day?: string): string {
+/** A list reads as a chain, so only other links are written, by position from 1. */
+function linksOf(steps: Step[]): Map<Step, string> {
+  const positions = new Map(steps.map(({ id }, at) => [id, at + 1]));
+  const links = new Map<Step, string>();
+  for (const [above, step] of steps.entries()) {
+    const after = step.after.flatMap((id) => positions.get(id) ?? []).join(" and ");
+    if (after === (above > 0 ? String(above) : "")) continue;
+    links.set(step, after ? `after step ${after}` : "needs no other step");
+  }
+  return links;
+}
+
+function item(step: Step, link: string | undefined, day: string | undefined): string {
+  const { title, minutes, status, detail, waitDays, on, at, from, repeat, daysBefore, took } = step;
+  const days = step.days?.map((name) => name[0]!.toUpperCase() + name.slice(1)).join("/");
   const facts = [
     duration(minutes),
+    link,
     waitDays && `after a wait of ${counted(waitDays, "day")}`,
-    on ? `fixed on ${on}` : day,
+    repeat && howOften(repeat),
+    days && `on ${days}`,
+    on && `fixed on ${on}`,
+    at && `at ${at}`,
+    from && `from ${from}`,
+    repeat?.until && `until ${repeat.until}`,
+    daysBefore !== undefined && `at most ${counted(daysBefore, "day")} ahead`,
+    !on && !repeat && day,
+    took && `took ${duration(took)}`,
     status === "skipped" && "skipped",
   ];
   const box = status === "open" ? "[ ]" : "[x]";
   const line = `- ${box} ${asText(title)} (${facts.filter(Boolean).join(", ")})`;
   return detail ? `${line}\n  ${asText(detail)}` : line;
+}
+
+function howOften({ every, times }: Repeat): string {
+  return times ? `${counted(times, "time")} a week` : `every ${every}`;
 }
 
 function list(heading: string, items: string[]): string {
