@@ -62,7 +62,7 @@ async function useHistory(text, dir) {
   writeFileSync(join(dir, "plans_history.json"), text);
   const workspace = openWorkspace({ dir });
   await repairFiles(workspace, {});
-  const shown = showPlan(workspace, undefined, {});
+  const shown = await showPlan(workspace, undefined, {});
   if (shown) JSON.stringify(planView(shown));
   for (const format of FORMATS) await exportPlans(workspace, undefined, format, {});
   await recall(workspace, "part", {});

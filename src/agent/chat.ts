@@ -1,15 +1,15 @@
 import { fitNotes } from "../app/brief.ts";
 import { hideTraces } from "../app/forget.ts";
-import { remember } from "../app/memories.ts";
-import { describeBackground, recallBackground } from "../app/recall.ts";
+import { describeBackground } from "../app/recall.ts";
 import { share } from "../app/remote.ts";
-import { type Workspace, zoneName } from "../app/workspace.ts";
+import type { App } from "../app/task-helper.ts";
+import { zoneName } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import { isObject } from "../json.ts";
 import type { Item } from "../memory/recall/corpus.ts";
 import { mentionsOf } from "../memory/recall/mentions.ts";
 import { readSaved } from "../memory/saved.ts";
-import { addTurns, type Turn } from "../memory/turns.ts";
+import type { Turn } from "../memory/turns.ts";
 import {
   dataBlock,
   type GenerateOptions,
@@ -66,29 +66,23 @@ export interface ChatTurn {
 }
 
 /** One turn: the message is saved before the model is called, and the reply as soon as it is whole. */
-export async function chat(
-  workspace: Workspace,
-  typed: string,
-  options: ChatOptions,
-): Promise<void> {
+export async function chat(app: App, typed: string, options: ChatOptions): Promise<void> {
+  const { workspace } = app;
   const { stores, timestamp } = workspace;
   const { session, agent, memory = true, signal, onProgress } = options;
   const run = { signal, onProgress };
   const text = checkedText("message", typed, LONGEST_MESSAGE);
   const model = await workspace.model();
-  const attached = options.attachment
-    ? await attach(workspace, model, options.attachment, run)
-    : {};
+  const attached = options.attachment ? await attach(app, model, options.attachment, run) : {};
   const recent = recentTurns(workspace, session, agent, model);
-  const [asked] = await addTurns(
-    stores,
+  const [asked] = await app.saveTurns(
     [{ session, author: "user", text, timestamp: timestamp() }],
     run,
   );
 
   const inView = new Set([attached.id, ...[asked!, ...recent.turns].map(({ id }) => `t${id}`)]);
   const recalling = { ...run, memory, topK: agent.topK, except: ({ id }: Item) => inView.has(id) };
-  const used = await recallBackground(workspace, text, { ...recalling, isConversation: true });
+  const used = await app.recallBackground(text, { ...recalling, isConversation: true });
   const today = workspace.today();
   const context = [
     `Today is ${weekdayOf(today)} ${today} (${zoneName(workspace)}).`,
@@ -120,7 +114,7 @@ export async function chat(
   const { reply, uses } = await runToolLoop(
     model,
     request,
-    { workspace, options: recalling },
+    { app, options: recalling },
     { ...run, onText: options.onText },
   );
   const answer = plainText(reply.text);
@@ -145,7 +139,7 @@ export async function chat(
     sources,
   };
   // A finished reply is saved even if Ctrl-C came with its last word.
-  const [saved] = await addTurns(stores, [turn], { onProgress });
+  const [saved] = await app.saveTurns([turn], { onProgress });
   // "I have forgotten your name, Ada" is written after the fact has gone.
   const factsAfter = new Set(readSaved(stores.facts).map(({ id }) => id));
   await hideTraces(
@@ -180,7 +174,7 @@ function touchedBy(uses: ToolUse[]): string[] {
 
 /** A file's text becomes a note. The model gets the file itself if it can read that kind. */
 async function attach(
-  workspace: Workspace,
+  app: App,
   model: Model,
   { name, text, media }: Attachment,
   options: RunOptions,
@@ -194,7 +188,7 @@ async function attach(
     throw new TaskHelperError("input", message, "Attach a text file, or use a Gemini model.");
   }
   const note = text.trim()
-    ? await remember(workspace, text, { ...options, title: name })
+    ? await app.remember(text, { ...options, title: name })
     : undefined;
   if (note) notify(options, "fileSaved", name, note.id);
   if (isReadable) return { id: note?.id, media: [media] };

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { forget } from "../app/forget.ts";
-import { listFacts, notKnown, remember } from "../app/memories.ts";
-import { type Memory, recall } from "../app/recall.ts";
-import type { Workspace } from "../app/workspace.ts";
+import { notKnown } from "../app/memories.ts";
+import type { Memory } from "../app/recall.ts";
+import type { App } from "../app/task-helper.ts";
 import { hasKey } from "../memory/saved.ts";
 import { checkedText, clip } from "../text.ts";
 import { defineTool } from "./tool.ts";
@@ -28,8 +27,8 @@ export const MEMORY_TOOLS = [
         .describe("A short name such as name or employer. The same key again replaces the value"),
     },
     output: { fact, outcome, was: z.string().optional() },
-    async run({ text, key }, { workspace, options }) {
-      const saved = await remember(workspace, text, { ...options, key: key || undefined });
+    async run({ text, key }, { app, options }) {
+      const saved = await app.remember(text, { ...options, key: key || undefined });
       return { fact: saved, outcome: saved.outcome, was: saved.was };
     },
   }),
@@ -41,10 +40,10 @@ export const MEMORY_TOOLS = [
     effect: "reads",
     input: { key: z.string().optional() },
     output: { fact: fact.optional(), facts: z.array(fact).optional() },
-    run: ({ key }, { workspace }) =>
+    run: async ({ key }, { app }) =>
       key
-        ? { fact: factNamed(workspace, key) }
-        : { facts: listFacts(workspace).slice(-MOST_FACTS) },
+        ? { fact: await factNamed(app, key) }
+        : { facts: (await app.listFacts()).slice(-MOST_FACTS) },
   }),
 
   defineTool({
@@ -57,9 +56,9 @@ export const MEMORY_TOOLS = [
       id: z.string(),
       stillIn: z.array(z.string()).describe("Plans, notes and turns whose own text has its words"),
     },
-    async run({ key }, { workspace, options }) {
-      const { id } = factNamed(workspace, key);
-      const { remaining } = await forget(workspace, { names: [id] }, options);
+    async run({ key }, { app, options }) {
+      const { id } = await factNamed(app, key);
+      const { remaining } = await app.forget({ names: [id] }, options);
       return {
         id,
         stillIn: remaining.filter(({ hidden }) => !hidden).map((each) => `${each.kind} ${each.id}`),
@@ -77,8 +76,8 @@ export const MEMORY_TOOLS = [
     effect: "adds",
     input: { text: z.string(), title: z.string().optional() },
     output: { id: z.string(), outcome },
-    run: ({ text, title }, { workspace, options }) =>
-      remember(workspace, text, { ...options, title: title || "Note" }),
+    run: ({ text, title }, { app, options }) =>
+      app.remember(text, { ...options, title: title || "Note" }),
   }),
 
   defineTool({
@@ -103,8 +102,8 @@ export const MEMORY_TOOLS = [
         }),
       ),
     },
-    async run({ query, limit }, { workspace, options }) {
-      const found = await recall(workspace, checkedText("query", query), { ...options, limit });
+    async run({ query, limit }, { app, options }) {
+      const found = await app.recall(checkedText("query", query), { ...options, limit });
       if (found.length === 0) throw notKnown(query);
       const dated = (memory: Memory): string =>
         new Date(memory.timestamp * 1000).toISOString().slice(0, 10);
@@ -120,8 +119,8 @@ export const MEMORY_TOOLS = [
 ];
 
 /** Only ever a fact: a model cannot reach notes, turns or plans this way. */
-function factNamed(workspace: Workspace, name: string): Memory {
-  const found = listFacts(workspace).find(
+async function factNamed(app: App, name: string): Promise<Memory> {
+  const found = (await app.listFacts()).find(
     (each) => each.id === name.toLowerCase() || hasKey(each, name),
   );
   if (found) return found;

@@ -1,8 +1,6 @@
 import * as z from "zod";
 import type { Scheduled } from "../app/agenda.ts";
-import { planGoal, UnsavedPlan } from "../app/planning.ts";
-import { listPlans, readAgenda, showPlan } from "../app/plans.ts";
-import { setStatus } from "../app/steps.ts";
+import { UnsavedPlan } from "../app/planning.ts";
 import { planView, ticksView, todayView } from "../app/views.ts";
 import { TaskHelperError } from "../errors.ts";
 import { isOpen, MODES, refOf } from "../plan/plan.ts";
@@ -68,9 +66,9 @@ export const PLAN_TOOLS = [
       mode: z.enum(MODES).optional().describe("simple is quicker; reasoned is the default"),
     },
     output: { plan },
-    async run({ goal, by, mode }, { workspace, options }) {
+    async run({ goal, by, mode }, { app, options }) {
       try {
-        return describe(await planGoal(workspace, goal, { ...options, by: by || undefined, mode }));
+        return describe(await app.planGoal(goal, { ...options, by: by || undefined, mode }));
       } catch (error) {
         if (!(error instanceof UnsavedPlan)) throw error;
         throw new TaskHelperError(
@@ -90,8 +88,8 @@ export const PLAN_TOOLS = [
     effect: "reads",
     input: { id: z.int().optional().describe("The plan's number; the latest by default") },
     output: { plan },
-    run({ id }, { workspace, options }) {
-      const shown = showPlan(workspace, id, options);
+    async run({ id }, { app, options }) {
+      const shown = await app.showPlan(id, options);
       if (shown) return describe(shown);
       throw new TaskHelperError("not_found", "There are no plans yet.", "Make one.");
     },
@@ -115,8 +113,8 @@ export const PLAN_TOOLS = [
       ),
       total: z.number(),
     },
-    run({ limit }, { workspace, options }) {
-      const { plans, total } = listPlans(workspace, limit, options);
+    async run({ limit }, { app, options }) {
+      const { plans, total } = await app.listPlans(limit, options);
       return {
         plans: plans.map((each) => ({
           ...each,
@@ -139,7 +137,7 @@ export const PLAN_TOOLS = [
       behind: z.array(behind),
       next: timed.optional(),
     },
-    run: (_, { workspace, options }) => todayView(readAgenda(workspace, options)),
+    run: async (_, { app, options }) => todayView(await app.readAgenda(options)),
   }),
 
   defineTool({
@@ -155,7 +153,7 @@ export const PLAN_TOOLS = [
       steps: z.array(step.extend({ status: z.string(), changed: z.boolean() })),
       unblocked: z.array(step),
     },
-    run: async ({ step: ref, skip }, { workspace, options }) =>
-      ticksView(await setStatus(workspace, [ref], skip ? "skipped" : "done", options)),
+    run: async ({ step: ref, skip }, { app, options }) =>
+      ticksView(await app.setStatus([ref], skip ? "skipped" : "done", options)),
   }),
 ];

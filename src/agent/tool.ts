@@ -1,13 +1,13 @@
 import * as z from "zod";
 import type { BriefOptions } from "../app/brief.ts";
-import type { Workspace } from "../app/workspace.ts";
+import type { App } from "../app/task-helper.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { Item } from "../memory/recall/corpus.ts";
 import { toJsonSchema, type ToolSpec } from "../model/model.ts";
 
 /** Bound by code. Nothing here is ever a model's to choose. */
 export interface ToolContext {
-  workspace: Workspace;
+  app: App;
   options: BriefOptions & { except?: (item: Item) => boolean };
 }
 

@@ -1,5 +1,6 @@
 import { readFreeTime } from "../history/availability.ts";
 import type { Plan } from "../plan/plan.ts";
+import type { RunOptions } from "../progress.ts";
 import { type Schedule, schedule } from "../schedule/schedule.ts";
 import type { Day } from "../time/day.ts";
 import { ASSUMED_WEEK, freeMinutes, type Week } from "../time/week.ts";
@@ -23,7 +24,12 @@ export interface Scheduled {
   used?: Memory[];
 }
 
-export function agendaOf(workspace: Workspace, plans: Plan[], today: Day): Agenda {
+export async function agendaOf(
+  workspace: Workspace,
+  plans: Plan[],
+  _options: RunOptions,
+): Promise<Agenda> {
+  const today = workspace.today();
   const chosen = readFreeTime(workspace.stores.freeTime);
   const week = (chosen ?? ASSUMED_WEEK).map(freeMinutes);
   const scheduled = schedule(plans, week, today, workspace.timeZone);

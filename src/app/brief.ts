@@ -41,7 +41,7 @@ export async function briefFor(
   options: BriefOptions,
 ): Promise<{ brief: Brief; used: Memory[] }> {
   const others = history.current().filter(({ id }) => id !== revising?.id);
-  const agenda = agendaOf(workspace, others, workspace.today());
+  const agenda = await agendaOf(workspace, others, options);
   const takenMinutes = others
     .flatMap(({ steps = [] }) => steps.filter(isOpen).flatMap(agenda.slotsOf))
     .reduce((sum, { date, minutes }) => (deadline && date > deadline ? sum : sum + minutes), 0);

@@ -23,7 +23,7 @@ export async function exportPlans(
   const today = workspace.today();
   const history = readHistory(workspace.stores.history, today, options);
   const plans = id === undefined ? history.current().filter(isActive) : [history.get(id)];
-  const agenda = agendaOf(workspace, history.current(), today);
+  const agenda = await agendaOf(workspace, history.current(), options);
   return { text: await write(workspace, plans, agenda, format), plans, agenda };
 }
 

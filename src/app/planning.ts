@@ -70,7 +70,7 @@ export async function planGoal(
   await share(workspace, options);
   return {
     plan: history.get(id),
-    agenda: agendaOf(workspace, history.current(), today),
+    agenda: await agendaOf(workspace, history.current(), options),
     used,
   };
 }
@@ -159,20 +159,20 @@ export async function revisePlan(
   const spent = { model: answeredBy, usage };
 
   const latest = readHistory(store, today).get(id);
-  const scheduled = (plan: Plan): Scheduled => ({
+  const scheduled = async (plan: Plan): Promise<Scheduled> => ({
     plan,
-    agenda: agendaOf(workspace, [...others, plan], today),
+    agenda: await agendaOf(workspace, [...others, plan], options),
     used,
   });
   const next = revised(base, latest, proposal);
   const preview = {
-    ...scheduled(next),
+    ...(await scheduled(next)),
     differences: differences(latest, next),
     applied: false,
     spent,
   };
   if (preview.differences.length === 0 || (await options.approve?.(preview)) === false) {
-    return { ...preview, ...scheduled(latest) };
+    return { ...preview, ...(await scheduled(latest)) };
   }
   const rework = (now: Plan): Plan => ({ ...revised(base, now, proposal), used: idsOf(used) });
   return { ...(await apply(workspace, id, rework, options)), spent, used };

@@ -17,23 +17,23 @@ export function listPlans(
 }
 
 /** One plan, or the latest. Undefined only when no id is given and there are no plans. */
-export function showPlan(
+export async function showPlan(
   workspace: Workspace,
   id: number | undefined,
   options: RunOptions,
-): Scheduled | undefined {
+): Promise<Scheduled | undefined> {
   const today = workspace.today();
   const history = readHistory(workspace.stores.history, today, options);
   const plan = id === undefined ? history.latest(1)[0] : history.get(id);
-  return plan && { plan, agenda: agendaOf(workspace, history.current(), today) };
+  return plan && { plan, agenda: await agendaOf(workspace, history.current(), options) };
 }
 
-export function readAgenda(workspace: Workspace, options: RunOptions): Agenda {
+export function readAgenda(workspace: Workspace, options: RunOptions): Promise<Agenda> {
   const today = workspace.today();
   return agendaOf(
     workspace,
     readHistory(workspace.stores.history, today, options).current(),
-    today,
+    options,
   );
 }
 

@@ -150,5 +150,5 @@ export async function change(
   // Read first, so that its damage is not reported after a change that did succeed.
   readFreeTime(workspace.stores.freeTime);
   const history = await changePlans(workspace.stores.history, edit, today, options);
-  return { history, agenda: agendaOf(workspace, history.current(), today) };
+  return { history, agenda: await agendaOf(workspace, history.current(), options) };
 }

@@ -5,6 +5,7 @@ import { type Scope, scopeFolder, scopeOf, type Stores, storesIn } from "../memo
 import type { Embedder, Model } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
 import { type Day, dayOf } from "../time/day.ts";
+import { withoutKeys } from "./keys.ts";
 
 export interface WorkspaceOptions extends Partial<Scope> {
   dir: string;
@@ -15,6 +16,10 @@ export interface WorkspaceOptions extends Partial<Scope> {
   /** Called only when there is something to search. Without one, recall uses keywords alone. */
   embedder?: (() => Promise<Embedder | undefined>) | undefined;
   remote?: (() => Promise<RemoteMemory | undefined>) | undefined;
+  /** The user's API keys, which are redacted wherever they turn up. */
+  keys?: (() => Promise<string[]>) | undefined;
+  /** Shared by workspaces that use the same services. */
+  outages?: Outages | undefined;
   now?: (() => Date) | undefined;
   timeZone?: string | undefined;
 }
@@ -27,7 +32,9 @@ export interface Workspace {
   model: () => Promise<Model>;
   embedder: () => Promise<Embedder | undefined>;
   remote: () => Promise<RemoteMemory | undefined>;
+  keys: () => Promise<string[]>;
   outages: Outages;
+  now: () => Date;
   /** Unix seconds. */
   timestamp: () => number;
   today: () => Day;
@@ -37,6 +44,7 @@ export interface Workspace {
 
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { dir, historyFile, model = noModel, now = () => new Date(), timeZone } = options;
+  const { keys = async () => [], outages = trackOutages(now) } = options;
   const scope = scopeOf(options);
   const folder = scopeFolder(resolve(dir), scope);
   const none = (): Promise<undefined> => Promise.resolve(undefined);
@@ -44,10 +52,12 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     folder,
     scope,
     stores: storesIn(folder, historyFile),
-    model,
+    model: async () => withoutKeys(await model(), await keys()),
     embedder: options.embedder ?? none,
     remote: options.remote ?? none,
-    outages: trackOutages(now),
+    keys,
+    outages,
+    now,
     timestamp: () => Math.floor(now().getTime() / 1000),
     today: () => dayOf(now(), timeZone),
     timeZone,
@@ -72,7 +82,7 @@ export interface Outages {
   report: (service: string, message: string, options: RunOptions) => void;
 }
 
-export function trackOutages(now: () => Date): Outages {
+function trackOutages(now: () => Date): Outages {
   const until = new Map<string, number>();
   return {
     isDown: (service) => now().getTime() < (until.get(service) ?? 0),

@@ -5,21 +5,29 @@ import { type Attachment, chat, type ChatOptions, type ChatTurn } from "../agent
 import { TaskHelperError } from "../errors.ts";
 import { sessionNames } from "../memory/turns.ts";
 import { checkedText, oneLine, plainText } from "../text.ts";
-import type { ChatFlags } from "./commands/chat.ts";
-import type { Context } from "./context.ts";
 import { readInput } from "./input.ts";
-import { loadAgent, summariserOf, withPages } from "./setup/agents.ts";
-import { canAsk, typedMessages } from "./terminal/prompts.ts";
+import { loadAgent, summariserOf } from "./setup/agents.ts";
+import type { Setup } from "./setup/setup.ts";
+import { typedMessages } from "./terminal/prompts.ts";
+import { canAsk, type Terminal } from "./terminal/terminal.ts";
+
+export interface ChatFlags {
+  session?: string;
+  agent?: string;
+  file?: string;
+  memory: boolean;
+}
 
 type Turn = (message: string, signal: AbortSignal) => Promise<void>;
 
 /** One turn if there is a message, and otherwise a turn for each line typed. */
 export async function converse(
-  context: Context,
+  setup: Setup,
+  terminal: Terminal,
   message: string | undefined,
   flags: ChatFlags,
 ): Promise<void> {
-  const { workspace, terminal, run, stop } = context;
+  const { run, stop } = terminal;
   if (message === undefined && flags.file === "-") {
     throw new TaskHelperError(
       "input",
@@ -27,16 +35,21 @@ export async function converse(
       "Give a message too.",
     );
   }
-  await context.settings();
-  const agent = flags.agent === undefined ? DEFAULT_AGENT : await loadAgent(context, flags.agent);
-  let attachment = flags.file === undefined ? undefined : await readAttachment(context, flags.file);
+  const loaded =
+    flags.agent === undefined ? undefined : await loadAgent(flags.agent, setup, terminal);
+  const agent = loaded?.agent ?? DEFAULT_AGENT;
+  const app = setup.app(loaded?.parts);
+  const { workspace } = app;
+  await workspace.keys();
+  let attachment =
+    flags.file === undefined ? undefined : await readAttachment(terminal, flags.file);
   const session =
     flags.session === undefined
       ? `chat-${randomBytes(3).toString("hex")}`
-      : oneLine(checkedText("session's name", terminal.redact(flags.session), 200));
+      : oneLine(checkedText("session's name", flags.session, 200));
   // Whatever is wrong with the model is said before the user types anything.
-  withPages(await workspace.model(), agent);
-  const summariser = await summariserOf(context, agent);
+  await workspace.model();
+  const summariser = loaded && summariserOf(loaded, terminal);
   if (flags.session === undefined)
     terminal.notice(`New session. To go on with it: --session ${session}`);
   else if (!sessionNames(workspace.stores.turns).includes(session))
@@ -45,8 +58,8 @@ export async function converse(
   const turn: Turn = async (text, signal) => {
     // A pipe gets a single reply only once it is whole, so a retry leaves no stray half in it.
     const printer = replyPrinter(
-      context,
-      !context.flags.json && (message === undefined || process.stdout.isTTY),
+      terminal,
+      !terminal.flags().json && (message === undefined || process.stdout.isTTY),
     );
     const options = {
       ...run,
@@ -59,21 +72,21 @@ export async function converse(
       memory: flags.memory,
     };
     try {
-      await chat(workspace, terminal.redact(text), options);
+      await chat(app, text, options);
       attachment = undefined;
     } finally {
       terminal.stopSpinner();
       terminal.endLine();
     }
   };
-  await (message === undefined ? loop(context, turn) : turn(message, stop.signal));
+  await (message === undefined ? loop(terminal, turn) : turn(message, stop.signal));
 }
 
-async function loop(context: Context, turn: Turn): Promise<void> {
-  const { terminal, stop } = context;
+async function loop(terminal: Terminal, turn: Turn): Promise<void> {
+  const { stop } = terminal;
   const isTyped = canAsk();
   if (isTyped) terminal.notice("Ctrl-C stops a reply. At the prompt, Ctrl-C or Ctrl-D quits.");
-  for await (const message of typedMessages(context)) {
+  for await (const message of typedMessages(terminal, stop, isTyped)) {
     if (/^\/?(exit|quit)$/.test(message.trim())) break;
     try {
       if (!(await stop.cancellable((signal) => turn(message, signal))))
@@ -81,7 +94,7 @@ async function loop(context: Context, turn: Turn): Promise<void> {
     } catch (error) {
       // A person can try again; a script should hear about it.
       if (!(error instanceof TaskHelperError) || !isTyped) throw error;
-      terminal.error(error.message, error.hint);
+      terminal.fail(error);
     }
     if (isTyped) terminal.aside(() => []);
   }
@@ -89,9 +102,10 @@ async function loop(context: Context, turn: Turn): Promise<void> {
 }
 
 function replyPrinter(
-  { terminal, flags }: Context,
+  terminal: Terminal,
   streams: boolean,
 ): Pick<ChatOptions, "onText" | "onReply"> {
+  const flags = terminal.flags();
   let shown = "";
   return {
     onText(whole) {
@@ -118,11 +132,11 @@ function replyPrinter(
   };
 }
 
-async function readAttachment({ run, terminal }: Context, path: string): Promise<Attachment> {
+async function readAttachment({ run }: Terminal, path: string): Promise<Attachment> {
   const { text, media } = await readInput(path, run);
   return {
     name: path === "-" ? "Standard input" : basename(path),
-    text: terminal.redact(text),
+    text,
     media,
   };
 }

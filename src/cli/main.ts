@@ -1,32 +1,44 @@
-import { CommanderError } from "commander";
+import { Command, CommanderError } from "commander";
 import { type ErrorCode, messageOf, TaskHelperError } from "../errors.ts";
-import { buildProgram } from "./program.ts";
-import { route } from "./route.ts";
-import { interrupts } from "./terminal/interrupts.ts";
-import { openTerminal, type Terminal } from "./terminal/output.ts";
+import { addCommands, usageError } from "./program.ts";
+import { hintFor } from "./render/remedy.ts";
+import { route, SHORT_HELP } from "./route.ts";
+import type { SettingFlags } from "./setup/settings.ts";
+import { createSetup } from "./setup/setup.ts";
+import { openTerminal, type OutputFlags, type Terminal } from "./terminal/terminal.ts";
 
-const EXIT = { bug: 1, interrupted: 130 };
-const EXIT_FOR: Record<ErrorCode, number> = {
+const EXIT: Record<ErrorCode | "bug" | "interrupted", number> = {
+  bug: 1,
   input: 2,
   not_found: 3,
   settings: 4,
   model: 5,
   storage: 6,
+  interrupted: 130,
 };
 
 async function main(argv: string[]): Promise<number> {
-  const terminal = openTerminal();
-  const stop = interrupts(terminal);
-  const program = buildProgram(terminal, stop);
+  const program = new Command("task-helper");
+  const flags = (): SettingFlags & OutputFlags => program.opts();
+  const terminal = openTerminal(flags);
+  const setup = createSetup(flags, terminal);
+  addCommands(program, setup, terminal);
   try {
     if (argv[0] === "--completion")
       (await import("./completion.ts")).complete(program, argv.slice(1), terminal.write);
     else await program.parseAsync(route(program, argv), { from: "user" });
     return 0;
   } catch (error) {
-    if (stop.signal.aborted) return EXIT.interrupted;
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_FOR.input;
-    return report(error, terminal, program.args[0], argv.includes("--verbose"));
+    if (terminal.stop.signal.aborted) return EXIT.interrupted;
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    // An error may quote what was typed, and that may be a key.
+    await setup.keys();
+    if (!(error instanceof CommanderError)) {
+      return report(error, terminal, program.args[0], argv.includes("--verbose"));
+    }
+    if (error.message === SHORT_HELP) terminal.aside(() => [SHORT_HELP]);
+    else if (error.code !== "commander.help") terminal.fail(usageError(error, program.args));
+    return EXIT.input;
   } finally {
     terminal.stopSpinner();
   }
@@ -38,21 +50,19 @@ function report(
   command: string | undefined,
   verbose: boolean,
 ): number {
-  const expected = error instanceof TaskHelperError;
-  // Not knowing something is an answer, and no mistake of the user's.
-  const isCalm = command === "recall" || command === "forget";
-  if (expected && error.code === "not_found" && isCalm)
-    terminal.notice(`${error.message} ${error.hint}`);
-  else if (expected) terminal.error(error.message, error.hint);
-  else {
+  const isExpected = error instanceof TaskHelperError;
+  if (!isExpected) {
     const hint =
       "This is a bug in task-helper. Run it again with --verbose, and report the output.";
     terminal.error(`Something unexpected went wrong: ${messageOf(error)}`, hint);
-  }
+  } else if (error.code === "not_found" && (command === "recall" || command === "forget")) {
+    // Not knowing something is an answer, and no mistake of the user's.
+    terminal.notice(`${error.message} ${hintFor(error)}`);
+  } else terminal.fail(error);
   for (let cause = verbose && error; cause instanceof Error; cause = cause.cause) {
     terminal.notice(cause.stack ?? cause.message);
   }
-  return expected ? EXIT_FOR[error.code] : EXIT.bug;
+  return EXIT[isExpected ? error.code : "bug"];
 }
 
 void main(process.argv.slice(2)).then((code) => (process.exitCode = code));

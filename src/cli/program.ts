@@ -1,5 +1,6 @@
-import { Command, Option } from "commander";
+import { type Command, type CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { TaskHelperError } from "../errors.ts";
 import { addChatCommands } from "./commands/chat.ts";
 import { addExportCommand } from "./commands/export.ts";
 import { addFollowCommands } from "./commands/follow.ts";
@@ -8,10 +9,9 @@ import { addMemoryCommands } from "./commands/memory.ts";
 import { addPlanCommand } from "./commands/plan.ts";
 import { addReviseCommand } from "./commands/revise.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
-import { type Context, type GlobalFlags, openContext } from "./context.ts";
-import { quoted, SHORT_HELP } from "./route.ts";
-import type { Interrupts } from "./terminal/interrupts.ts";
-import type { Terminal } from "./terminal/output.ts";
+import { quoted } from "./route.ts";
+import type { Setup } from "./setup/setup.ts";
+import type { Terminal } from "./terminal/terminal.ts";
 
 const EXAMPLES = `Turn a goal into a plan, and follow it to its end.
 
@@ -29,8 +29,8 @@ const CLOSING = `
 A goal takes the options in: task-helper plan --help
 Set GEMINI_API_KEY, or add --local to need no key.`;
 
-export function buildProgram(terminal: Terminal, stop: Interrupts): Command {
-  const program = new Command("task-helper")
+export function addCommands(program: Command, setup: Setup, terminal: Terminal): void {
+  program
     .usage('"GOAL" [options]\n       task-helper COMMAND [options]')
     .addHelpText("before", EXAMPLES)
     .addHelpText("after", CLOSING)
@@ -54,42 +54,47 @@ export function buildProgram(terminal: Terminal, stop: Interrupts): Command {
       writeOut: terminal.write,
       getOutHelpWidth: () => (terminal.screen.width === Infinity ? 80 : terminal.screen.width),
       getOutHasColors: () => false,
-      outputError: (text) => explainUsage(text.trim(), terminal, program),
+      // The error is thrown too, and is printed once the keys to redact are known.
+      outputError: () => {},
     })
     .exitOverride();
 
-  const context = (): Promise<Context> => openContext(program.opts<GlobalFlags>(), terminal, stop);
   program.commandsGroup("Plans:");
-  addPlanCommand(program, context);
-  addHistoryCommands(program, context);
+  addPlanCommand(program, setup, terminal);
+  addHistoryCommands(program, setup, terminal);
   program.commandsGroup("Following through:");
-  addFollowCommands(program, context);
-  addReviseCommand(program, context);
-  addExportCommand(program, context);
+  addFollowCommands(program, setup, terminal);
+  addReviseCommand(program, setup, terminal);
+  addExportCommand(program, setup, terminal);
   program.commandsGroup("Memory:");
-  addMemoryCommands(program, context);
-  addChatCommands(program, context);
+  addMemoryCommands(program, setup, terminal);
+  addChatCommands(program, setup, terminal);
   program.commandsGroup("Upkeep:");
-  addUpkeepCommands(program, context);
+  addUpkeepCommands(program, setup, terminal);
   program.helpCommand("help [command]", "print help for a command");
-  return program;
 }
 
 /** Commander's complaints, in the shape of our own errors. */
-function explainUsage(text: string, terminal: Terminal, program: Command): void {
-  if (text === SHORT_HELP) return terminal.aside(() => [text]);
-  const [command = "", ...words] = program.args;
-  const [problem = "", suggestion] = text.replace(/^error: /, "").split("\n");
-  const message = `${problem.charAt(0).toUpperCase()}${problem.slice(1).replace(/\.?$/, ".")}`;
+export function usageError(error: CommanderError, args: string[]): TaskHelperError {
+  const [problem = "", suggestion] = error.message.replace(/^error: /, "").split("\n");
+  const sentence = problem
+    .replace("command-argument value", "the value")
+    // The value of an unknown flag may be a secret.
+    .replace(/^(unknown option '--[\w-]+)=.*/, "$1'")
+    .replace(/^./, (letter) => letter.toUpperCase())
+    .replace(/\.?$/, ".");
+  return new TaskHelperError("input", sentence, usageHint(problem, suggestion, args));
+}
+
+function usageHint(problem: string, suggestion: string | undefined, args: string[]): string {
+  const [command = "", ...words] = args;
+  const help = `See task-helper ${command.startsWith("-") ? "" : `${command} `}--help.`;
   const isSentence =
     /^too many arguments|^command-argument/.test(problem) &&
     words.every((word) => word[0] !== "-" && !word.includes(" ")) &&
     words.some((word) => /\D{2}/.test(word));
-  const help = `task-helper ${command.startsWith("-") ? "" : `${command} `}--help`;
-  const hint = isSentence
-    ? `See ${help}. If it is your goal, quote it: task-helper ${quoted(program.args)}`
-    : /^unknown option '.* /.test(problem)
-      ? "Put -- before a text that begins with a dash."
-      : (suggestion?.slice(1, -1) ?? `See ${help}.`);
-  terminal.error(message.replace("Command-argument value", "The value"), hint);
+  if (isSentence) return `${help} If it is your goal, quote it: task-helper ${quoted(args)}`;
+  if (/^unknown option '.* /.test(problem)) return "Put -- before a text that begins with a dash.";
+  if (/^unknown option '--(api-?)?key/.test(problem)) return "Set GEMINI_API_KEY instead.";
+  return suggestion?.slice(1, -1) ?? help;
 }

@@ -1,9 +1,8 @@
-import { forget, type Forgotten } from "../app/forget.ts";
-import { listFacts, remember, type Remembered, type RememberOptions } from "../app/memories.ts";
-import { planGoal, type PlanOptions, type ReviseOptions, revisePlan } from "../app/planning.ts";
-import { listPlans, readAgenda, showPlan } from "../app/plans.ts";
-import { type Memory, recall, type RecallOptions } from "../app/recall.ts";
-import { setStatus } from "../app/steps.ts";
+import type { Forgotten } from "../app/forget.ts";
+import type { Remembered, RememberOptions } from "../app/memories.ts";
+import type { PlanOptions, ReviseOptions } from "../app/planning.ts";
+import type { Memory, RecallOptions } from "../app/recall.ts";
+import { type App, openApp } from "../app/task-helper.ts";
 import {
   type PlanView,
   planView,
@@ -12,7 +11,7 @@ import {
   type TodayView,
   todayView,
 } from "../app/views.ts";
-import { openWorkspace, type Workspace } from "../app/workspace.ts";
+import type { WorkspaceOptions } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { RemoteMemory } from "../memory/mirror.ts";
 import type { Embedder, Model } from "../model/model.ts";
@@ -65,45 +64,40 @@ export interface TaskHelper {
 
 /** Opens a user's plans and memory. Nothing is read or written until a method is called. */
 export function createTaskHelper(options: TaskHelperOptions): TaskHelper {
-  const workspace = workspaceFor(options);
+  const app = appFor(options);
   return {
-    plan: async (goal, more = {}) => planView(await planGoal(workspace, goal, more)),
-    history: async ({ limit = 5 } = {}) => listPlans(workspace, limit, {}).plans,
+    plan: async (goal, more = {}) => planView(await app.planGoal(goal, more)),
+    history: async ({ limit = 5 } = {}) => (await app.listPlans(limit, {})).plans,
     async show(id) {
-      const shown = showPlan(workspace, id, {});
+      const shown = await app.showPlan(id, {});
       if (shown) return planView(shown);
       throw new TaskHelperError("not_found", "There are no plans yet.", "Make one with plan().");
     },
-    today: async () => todayView(readAgenda(workspace, {})),
+    today: async () => todayView(await app.readAgenda({})),
     done: async (steps, { skip, undo, ...run } = {}) =>
       ticksView(
-        await setStatus(workspace, [steps].flat(), undo ? "open" : skip ? "skipped" : "done", run),
+        await app.setStatus([steps].flat(), undo ? "open" : skip ? "skipped" : "done", run),
       ),
-    revise: async (id, more = {}) => planView(await revisePlan(workspace, id, more)),
-    remember: (text, more = {}) => remember(workspace, text, more),
+    revise: async (id, more = {}) => planView(await app.revisePlan(id, more)),
+    remember: (text, more = {}) => app.remember(text, more),
     recall: async (query, more = {}) =>
-      query === undefined
-        ? listFacts(workspace)
-        : recall(workspace, checkedText("search", query), more),
-    forget: (names, run = {}) => forget(workspace, { names: [names].flat() }, run),
+      query === undefined ? app.listFacts() : app.recall(checkedText("search", query), more),
+    forget: (names, run = {}) => app.forget({ names: [names].flat() }, run),
   };
 }
 
-export function workspaceFor({
-  dir,
-  app,
-  user,
-  model,
-  embedder,
-  remote,
-}: TaskHelperOptions & { app?: string }): Workspace {
+export function appFor(
+  { dir, user, model, embedder, remote }: TaskHelperOptions,
+  more: Pick<WorkspaceOptions, "app" | "outages"> = {},
+): App {
   if (!dir) throw new TaskHelperError("settings", "There is no data folder.", "Pass `dir`.");
-  return openWorkspace({
+  return openApp({
+    ...more,
     dir,
-    app,
     user,
     model: model && (async () => model),
     embedder: async () => embedder,
     remote: async () => remote,
+    keys: async () => [model, embedder, remote].flatMap((service) => service?.apiKey?.() ?? []),
   });
 }

@@ -1,8 +1,5 @@
 import { TOOLS } from "../agent/tools.ts";
-import { exportPlans } from "../app/export.ts";
-import { listFacts } from "../app/memories.ts";
-import { listPlans } from "../app/plans.ts";
-import type { Workspace } from "../app/workspace.ts";
+import type { App } from "../app/task-helper.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { RunOptions } from "../progress.ts";
 import { clip, oneLine } from "../text.ts";
@@ -20,31 +17,22 @@ const INSTRUCTIONS =
 
 interface McpOptions extends RunOptions {
   version: string;
-  /** Takes the user's keys out of a text. */
-  redact: (text: string) => string;
 }
 
 /** Serves the tool table over stdio. It holds no state, so any number can run beside the CLI. */
-export function serveMcp(
-  workspace: Workspace,
-  options: McpOptions,
-): { close: () => Promise<void> } {
+export function serveMcp(app: App, options: McpOptions): { close: () => Promise<void> } {
   return serveStdio(() => {
     const server = new McpServer(
       { name: "task-helper", version: options.version },
       { instructions: INSTRUCTIONS },
     );
-    addTools(server, workspace, options);
-    addResources(server, workspace, options);
+    addTools(server, app, options);
+    addResources(server, app, options);
     return server;
   });
 }
 
-function addTools(
-  server: McpServer,
-  workspace: Workspace,
-  { onProgress, redact }: McpOptions,
-): void {
+function addTools(server: McpServer, app: App, { onProgress }: McpOptions): void {
   for (const { name, description, parameters, returns, effect, isIdempotent, call } of TOOLS) {
     const annotations = {
       readOnlyHint: effect === "reads",
@@ -60,8 +48,7 @@ function addTools(
       name,
       { description, annotations, ...schemas },
       async (args, { mcpReq: { signal } }) => {
-        const clean = JSON.parse(redact(JSON.stringify(args))) as unknown;
-        const result = await call(clean, { workspace, options: { signal, onProgress } });
+        const result = await call(args, { app, options: { signal, onProgress } });
         const text = JSON.stringify(result);
         return {
           content: [{ type: "text", text }],
@@ -73,20 +60,20 @@ function addTools(
   }
 }
 
-function addResources(server: McpServer, workspace: Workspace, options: RunOptions): void {
+function addResources(server: McpServer, app: App, options: RunOptions): void {
   const json = { mimeType: "application/json" };
   const markdown = { mimeType: "text/markdown" };
   server.registerResource(
     "facts",
     "task-helper://facts",
     { ...json, description: "What the user has said about themselves" },
-    (uri) => ({
-      contents: [{ uri: uri.href, ...json, text: JSON.stringify(listFacts(workspace), null, 2) }],
+    async (uri) => ({
+      contents: [{ uri: uri.href, ...json, text: JSON.stringify(await app.listFacts(), null, 2) }],
     }),
   );
   const plans = new ResourceTemplate("task-helper://plans/{id}", {
-    list: () => ({
-      resources: listPlans(workspace, PLANS_LISTED, options).plans.map(({ id, goal }) => ({
+    list: async () => ({
+      resources: (await app.listPlans(PLANS_LISTED, options)).plans.map(({ id, goal }) => ({
         uri: `task-helper://plans/${id}`,
         name: `Plan ${id}: ${clip(oneLine(goal), 80)}`,
       })),
@@ -97,13 +84,11 @@ function addResources(server: McpServer, workspace: Workspace, options: RunOptio
     plans,
     { ...markdown, description: "A plan as a checklist with dates" },
     async (uri, { id }) => {
-      const { text } = await exportPlans(workspace, Number(id), "md", options).catch(
-        (error: unknown) => {
-          throw error instanceof TaskHelperError && error.code === "not_found"
-            ? new ResourceNotFoundError(uri.href)
-            : error;
-        },
-      );
+      const { text } = await app.exportPlans(Number(id), "md", options).catch((error: unknown) => {
+        throw error instanceof TaskHelperError && error.code === "not_found"
+          ? new ResourceNotFoundError(uri.href)
+          : error;
+      });
       return { contents: [{ uri: uri.href, ...markdown, text }] };
     },
   );

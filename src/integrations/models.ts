@@ -17,7 +17,11 @@ interface Embedding {
 
 /** Gemini, as a `model` and as an `embedder`. */
 export function gemini(options: GeminiOptions & Embedding): Model & Embedder {
-  return { ...geminiModel(options), ...geminiEmbedder(options, options.embeddingModel) };
+  return {
+    ...geminiModel(options),
+    ...geminiEmbedder(options, options.embeddingModel),
+    apiKey: () => options.apiKey,
+  };
 }
 
 /** Models that run inside the process, as a `model` and as an `embedder`. Each is fetched on first use. */
@@ -33,5 +37,6 @@ export function openaiCompatible(options: OpenAiConnection & Embedding): Model &
   return {
     ...openaiModel(options),
     ...openaiEmbedder({ ...options, model: options.embeddingModel ?? options.model }),
+    apiKey: () => options.apiKey,
   };
 }

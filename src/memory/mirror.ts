@@ -3,6 +3,7 @@
 // simply still different next time.
 import { hostname } from "node:os";
 import { digest } from "../json.ts";
+import type { Keyed } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
 import type { Store, StoredRecord } from "../storage/record.ts";
 import { among } from "../storage/snapshot.ts";
@@ -226,7 +227,7 @@ export interface RemoteRecord {
 }
 
 /** A server on which several machines share a memory. Each call fails with a `TaskHelperError`. */
-export interface RemoteMemory {
+export interface RemoteMemory extends Keyed {
   /** Tells this server and space from any other. */
   address: string;
   /** Does nothing if the record is there. */

@@ -92,8 +92,14 @@ export interface ModelSize {
   contextTokens?: number | undefined;
 }
 
+/** A service that may have an API key. */
+export interface Keyed {
+  /** @internal Its key, to be redacted. A function, so that logging the object does not show it. */
+  apiKey?: () => string | undefined;
+}
+
 /** A language model. `generate` gives a finished reply or rejects: never a part of one. */
-export interface Model {
+export interface Model extends Keyed {
   name: string;
   /** Whether it gets the shorter prompts for small models. By default that follows its size. */
   compact?: boolean;
@@ -120,7 +126,7 @@ export interface EmbedInput {
 }
 
 /** Turns texts into vectors that are close when the texts mean the same. */
-export interface Embedder {
+export interface Embedder extends Keyed {
   /** Stored vectors are tied to this name. */
   embeddingModel: string;
   /** How many stored texts one run may embed. The default is 90, within a free Gemini key's minute. */

@@ -1,9 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { DEFAULT_AGENT } from "../../src/agent/agent.ts";
 import { chat } from "../../src/agent/chat.ts";
-import { listFacts } from "../../src/app/memories.ts";
-import { recall } from "../../src/app/recall.ts";
-import { openWorkspace } from "../../src/app/workspace.ts";
+import { openApp } from "../../src/app/task-helper.ts";
 import { TaskHelperError } from "../../src/errors.ts";
 import { withPromptedTools } from "../../src/model/local/prompted-tools.ts";
 import { temporaryFolder } from "../support/sandbox.ts";
@@ -11,11 +9,11 @@ import { scriptedModel } from "../support/scripted-model.ts";
 
 async function talk(turns, summariser) {
   const model = scriptedModel(...Array(turns).fill("An answer. ".repeat(20)));
-  const workspace = openWorkspace({ dir: temporaryFolder(), model: async () => model });
+  const app = openApp({ dir: temporaryFolder(), model: async () => model });
   const notices = [];
   const onProgress = ({ message }) => message && notices.push(message);
   for (let turn = 1; turn <= turns; turn++) {
-    await chat(workspace, `Message m${turn}x`, {
+    await chat(app, `Message m${turn}x`, {
       session: "s",
       agent: DEFAULT_AGENT,
       summariser: async () => summariser,
@@ -23,7 +21,7 @@ async function talk(turns, summariser) {
     });
   }
   return {
-    workspace,
+    app,
     notices,
     requests: model.requests,
     sizes: model.requests.map((request) => JSON.stringify(request).length),
@@ -38,7 +36,7 @@ const numbersIn = (request) =>
 describe("a long conversation", () => {
   it("is summarised every 20 turns with an overlap of 5, and stays bounded and searchable", async () => {
     const summariser = scriptedModel(...Array.from({ length: 10 }, (_, at) => `Summary ${at + 1}`));
-    const { workspace, requests, sizes } = await talk(200, summariser);
+    const { app, requests, sizes } = await talk(200, summariser);
     const spans = summariser.requests.map(numbersIn).map((numbers) => [numbers[0], numbers.at(-1)]);
     expect([spans.length, ...spans.slice(0, 3)]).toEqual([10, [1, 20], [16, 40], [36, 60]]);
     expect(summariser.requests[1].messages[0].text).toContain("Summary 1");
@@ -47,7 +45,7 @@ describe("a long conversation", () => {
       expect.stringContaining("Summary 1"),
     ]);
     expect(Math.max(...sizes)).toBeLessThan(Math.max(...sizes.slice(0, 40)) * 1.05);
-    expect((await recall(workspace, "m3x", {}))[0].text).toBe("Message m3x");
+    expect((await app.recall("m3x", {}))[0].text).toBe("Message m3x");
   });
 
   it("loses nothing, and still stays bounded, while summaries fail", async () => {
@@ -55,10 +53,10 @@ describe("a long conversation", () => {
       name: "down",
       generate: () => Promise.reject(new TaskHelperError("model", "It is down.", "Wait.")),
     };
-    const { workspace, requests, notices } = await talk(40, failing);
+    const { app, requests, notices } = await talk(40, failing);
     expect(notices[0]).toContain("are all kept. It is down.");
     expect(numbersIn(requests.at(-1))).toHaveLength(26);
-    expect((await recall(workspace, "m1x", {}))[0].text).toBe("Message m1x");
+    expect((await app.recall("m1x", {}))[0].text).toBe("Message m1x");
   });
 });
 
@@ -69,26 +67,26 @@ it("lets a small model save nothing that the user did not say", async () => {
     { tool: "none" },
     "No idea.",
   );
-  const workspace = openWorkspace({
+  const app = openApp({
     dir: temporaryFolder(),
     model: async () => withPromptedTools(small),
   });
   for (const text of ["Guess my name", "What is my name?"])
-    await chat(workspace, text, { session: "s", agent: DEFAULT_AGENT });
+    await chat(app, text, { session: "s", agent: DEFAULT_AGENT });
   expect([
-    listFacts(workspace),
+    await app.listFacts(),
     JSON.stringify(small.requests[2].schema).includes("remember"),
   ]).toEqual([[], false]);
 });
 
 it("lets a small model choose a tool under a grammar, then answer with its result", async () => {
   const small = scriptedModel({ tool: "remember", key: "name", text: "Ada" }, "Hello, Ada.");
-  const workspace = openWorkspace({
+  const app = openApp({
     dir: temporaryFolder(),
     model: async () => withPromptedTools(small),
   });
-  await chat(workspace, "My name is Ada", { session: "s", agent: DEFAULT_AGENT });
-  expect(listFacts(workspace)).toMatchObject([{ key: "name", text: "Ada" }]);
+  await chat(app, "My name is Ada", { session: "s", agent: DEFAULT_AGENT });
+  expect(await app.listFacts()).toMatchObject([{ key: "name", text: "Ada" }]);
   expect(small.requests[1].messages).toMatchObject([
     { text: "My name is Ada", context: expect.stringContaining('"status":"success"') },
   ]);

@@ -1,14 +1,9 @@
 import type { Command } from "commander";
-import type { OpenContext } from "../context.ts";
+import type { ChatFlags } from "../converse.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 
-export interface ChatFlags {
-  session?: string;
-  agent?: string;
-  file?: string;
-  memory: boolean;
-}
-
-export function addChatCommands(program: Command, open: OpenContext): void {
+export function addChatCommands(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("chat")
     .description("talk through your plans, with the same memory")
@@ -19,20 +14,16 @@ export function addChatCommands(program: Command, open: OpenContext): void {
     .option("--no-memory", "send nothing from outside this conversation")
     .action(async (words: string[], flags: ChatFlags) => {
       const { converse } = await import("../converse.ts");
-      await converse(await open(), words.length > 0 ? words.join(" ") : undefined, flags);
+      await converse(setup, terminal, words.length > 0 ? words.join(" ") : undefined, flags);
     });
   program
     .command("mcp")
     .description("serve the tools to an MCP client over stdio")
     .action(async () => {
-      const { workspace, run, stop, settings, terminal } = await open();
       const { serveMcp } = await import("../../integrations/mcp.ts");
-      await settings();
-      const server = serveMcp(workspace, {
-        ...run,
-        version: program.version()!,
-        redact: terminal.redact,
-      });
-      stop.signal.addEventListener("abort", () => void server.close());
+      // A bad setting is said now, where the client's log shows it.
+      await setup.settings();
+      const server = serveMcp(setup.app(), { ...terminal.run, version: program.version()! });
+      terminal.stop.signal.addEventListener("abort", () => void server.close());
     });
 }

@@ -1,14 +1,16 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { exportPlans, type Format, FORMATS } from "../../app/export.ts";
+import { type Format, FORMATS } from "../../app/export.ts";
+import type { App } from "../../app/task-helper.ts";
 import { systemCode, TaskHelperError } from "../../errors.ts";
 import type { Store } from "../../storage/record.ts";
 import { followLinks } from "../../storage/replace.ts";
 import { counted } from "../../text.ts";
 import { planId } from "../arguments.ts";
-import type { Context, OpenContext } from "../context.ts";
 import { archivedNotice, renderAssumedWeek, renderTrouble } from "../render/trouble.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 
 const BY_EXTENSION: Record<string, Format> = { ".ics": "ics", ".csv": "csv", ".mmd": "mermaid" };
 
@@ -17,7 +19,7 @@ interface Flags {
   output?: string;
 }
 
-export function addExportCommand(program: Command, open: OpenContext): void {
+export function addExportCommand(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("export")
     .description("write plans for a calendar, Todoist or a document")
@@ -26,19 +28,23 @@ export function addExportCommand(program: Command, open: OpenContext): void {
       new Option("--format <format>", "by default, from the file's name, or md").choices(FORMATS),
     )
     .option("-o, --output <file>", "write to a file")
-    .action(async (id: number | undefined, flags: Flags) => run(await open(), id, flags));
+    .action((id: number | undefined, flags: Flags) => run(setup.app(), terminal, id, flags));
 }
 
-async function run(context: Context, id: number | undefined, flags: Flags): Promise<void> {
-  const { workspace, terminal } = context;
+async function run(
+  app: App,
+  terminal: Terminal,
+  id: number | undefined,
+  flags: Flags,
+): Promise<void> {
   const file = flags.output === "-" ? undefined : flags.output;
   const format = flags.format ?? BY_EXTENSION[extname(file ?? "").toLowerCase()] ?? "md";
-  const { text, plans, agenda } = await exportPlans(workspace, id, format, context.run);
+  const { text, plans, agenda } = await app.exportPlans(id, format, terminal.run);
   const troubles = agenda.troubles.filter(({ plan }) => plans.includes(plan));
 
   const isReplacing = file !== undefined && existsSync(file);
-  if (file !== undefined) save(context, file, text);
-  if (context.flags.json) terminal.json({ format, file, text });
+  if (file !== undefined) save(app, file, text);
+  if (terminal.flags().json) terminal.json({ format, file, text });
   else if (file === undefined) terminal.write(text);
   else
     terminal.notice(
@@ -57,7 +63,7 @@ async function run(context: Context, id: number | undefined, flags: Flags): Prom
   }
 }
 
-function save({ workspace }: Context, file: string, text: string): void {
+function save({ workspace }: App, file: string, text: string): void {
   try {
     const target = followLinks(resolve(file));
     const isOurs = ({ path }: Store): boolean => {

@@ -1,14 +1,14 @@
 import { type Command, Option } from "commander";
-import { readAgenda } from "../../app/plans.ts";
-import { editStep, finishPart, freeTime, setArchived, setStatus } from "../../app/steps.ts";
+import type { App } from "../../app/task-helper.ts";
 import { planView, ticksView, todayView } from "../../app/views.ts";
 import { TaskHelperError } from "../../errors.ts";
 import { type Day, longDay, WEEKDAYS } from "../../time/day.ts";
 import { minutes, planIds } from "../arguments.ts";
-import type { Context, OpenContext } from "../context.ts";
 import { renderTicks, renderToday, renderWeek } from "../render/follow.ts";
 import { hanging } from "../render/layout.ts";
 import { renderFooter, stepRows } from "../render/plan.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 
 interface DoneFlags {
   skip?: true;
@@ -22,12 +22,12 @@ interface EditFlags {
   on?: string;
 }
 
-export function addFollowCommands(program: Command, open: OpenContext): void {
+export function addFollowCommands(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("today")
     .alias("next")
     .description("what to do now, across all active plans")
-    .action(async () => today(await open()));
+    .action(() => today(setup.app(), terminal));
   program
     .command("done")
     .description("tick steps off")
@@ -39,7 +39,7 @@ export function addFollowCommands(program: Command, open: OpenContext): void {
         .argParser(minutes)
         .conflicts(["skip", "undo"]),
     )
-    .action(async (refs: string[], flags: DoneFlags) => done(await open(), refs, flags));
+    .action((refs: string[], flags: DoneFlags) => done(setup.app(), terminal, refs, flags));
   program
     .command("edit")
     .description("change a step's title, time or date")
@@ -47,47 +47,44 @@ export function addFollowCommands(program: Command, open: OpenContext): void {
     .option("--title <text>", "a new title")
     .option("--minutes <time>", "hands-on time, such as 45 or 1h30", minutes)
     .option("--on <date>", 'fix it to a date, or "none" to let it move')
-    .action(async (ref: string, flags: EditFlags) => edit(await open(), ref, flags));
+    .action((ref: string, flags: EditFlags) => edit(setup.app(), terminal, ref, flags));
   program
     .command("archive")
     .description("take plans out of the schedule")
     .argument("<plan...>", "plan numbers", planIds)
     .option("--undo", "put them back")
-    .action(async (ids: number[], { undo }: DoneFlags) => archive(await open(), ids, !undo));
+    .action((ids: number[], { undo }: DoneFlags) => archive(setup.app(), terminal, ids, !undo));
   program
     .command("free")
     .description("show or set your weekly free time")
     .argument("[days=time...]", "the whole week, such as mon-fri=1h sat,sun=3h")
-    .action(async (rules: string[]) => free(await open(), rules));
+    .action((rules: string[]) => free(setup.app(), terminal, rules));
 }
 
-function today({ workspace, run, output }: Context): void {
-  const agenda = readAgenda(workspace, run);
-  output(
+async function today(app: App, terminal: Terminal): Promise<void> {
+  const agenda = await app.readAgenda(terminal.run);
+  terminal.result(
     () => todayView(agenda),
     (screen) => renderToday(screen, agenda),
   );
 }
 
-async function done(
-  { workspace, run, output }: Context,
-  refs: string[],
-  flags: DoneFlags,
-): Promise<void> {
-  const status = flags.undo ? "open" : flags.skip ? "skipped" : "done";
+async function done(app: App, terminal: Terminal, refs: string[], flags: DoneFlags): Promise<void> {
+  const finished = flags.skip ? "skipped" : "done";
+  const status = flags.undo ? "open" : finished;
   if (flags.part !== undefined && refs.length > 1) {
     throw new TaskHelperError("input", "--part is for one step.", "Run it once for each.");
   }
   const ticks = await (flags.part === undefined
-    ? setStatus(workspace, refs, status, run)
-    : finishPart(workspace, refs[0]!, flags.part, run));
-  output(
+    ? app.setStatus(refs, status, terminal.run)
+    : app.finishPart(refs[0]!, flags.part, terminal.run));
+  terminal.result(
     () => ticksView(ticks),
     (screen) => renderTicks(screen, ticks),
   );
 }
 
-async function edit(context: Context, ref: string, flags: EditFlags): Promise<void> {
+async function edit(app: App, terminal: Terminal, ref: string, flags: EditFlags): Promise<void> {
   if (Object.keys(flags).length === 0) {
     throw new TaskHelperError(
       "input",
@@ -95,9 +92,9 @@ async function edit(context: Context, ref: string, flags: EditFlags): Promise<vo
       "Add --title, --minutes or --on.",
     );
   }
-  const on = flags.on === undefined ? undefined : await fixedDay(context, flags.on);
-  const edited = await editStep(context.workspace, ref, { ...flags, on }, context.run);
-  context.output(
+  const on = flags.on === undefined ? undefined : await fixedDay(app, terminal, flags.on);
+  const edited = await app.editStep(ref, { ...flags, on }, terminal.run);
+  terminal.result(
     () => planView(edited),
     (screen) => [
       ...stepRows(screen, edited, [edited.step])(edited.step),
@@ -106,35 +103,35 @@ async function edit(context: Context, ref: string, flags: EditFlags): Promise<vo
   );
 }
 
-async function fixedDay({ workspace, terminal }: Context, typed: string): Promise<Day | null> {
+async function fixedDay(app: App, terminal: Terminal, typed: string): Promise<Day | null> {
   if (/^(none)?$/i.test(typed.trim())) return null;
   const { readDay } = await import("../../time/typed-day.ts");
-  const day = readDay(typed, workspace.today());
+  const day = readDay(typed, app.workspace.today());
   terminal.notice(`Date: ${longDay(day)}.`);
   return day;
 }
 
 async function archive(
-  { workspace, run, output }: Context,
+  app: App,
+  terminal: Terminal,
   ids: number[],
   archived: boolean,
 ): Promise<void> {
-  const plans = await setArchived(workspace, ids, archived, run);
+  const plans = await app.setArchived(ids, archived, terminal.run);
   const verb = archived ? "Archived" : "Restored";
-  output(
+  terminal.result(
     () => plans.map(({ id, goal }) => ({ id, goal, archived })),
     (screen) => plans.flatMap(({ id, goal }) => hanging(screen, `${verb} plan ${id}: `, goal)),
   );
 }
 
-async function free({ workspace, run, output }: Context, rules: string[]): Promise<void> {
-  const { week, isAssumed } = await freeTime(
-    workspace,
+async function free(app: App, terminal: Terminal, rules: string[]): Promise<void> {
+  const { week, isAssumed } = await app.freeTime(
     rules.length > 0 ? rules.join(" ") : undefined,
-    run,
+    terminal.run,
   );
   const days = WEEKDAYS.map((day, at) => [day.slice(0, 3).toLowerCase(), week[at]] as const);
-  output(
+  terminal.result(
     () => ({ minutes: Object.fromEntries(days), assumed: isAssumed }),
     (screen) => renderWeek(screen, week, isAssumed),
   );

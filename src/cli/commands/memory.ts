@@ -1,12 +1,14 @@
 import { basename } from "node:path";
 import type { Command } from "commander";
+import type { Memory } from "../../app/recall.ts";
+import type { App } from "../../app/task-helper.ts";
 import { TaskHelperError } from "../../errors.ts";
 import { checkedText } from "../../text.ts";
 import { countFrom } from "../arguments.ts";
-import type { Context, OpenContext } from "../context.ts";
 import { readDocument } from "../input.ts";
 import { renderForgotten, renderMemories, renderRemembered } from "../render/memory.ts";
-import { confirm, requireConsent } from "../terminal/prompts.ts";
+import type { Setup } from "../setup/setup.ts";
+import { requireConsent, type Terminal } from "../terminal/terminal.ts";
 
 interface RememberFlags {
   key?: string;
@@ -24,15 +26,15 @@ interface ForgetFlags {
   yes?: true;
 }
 
-export function addMemoryCommands(program: Command, open: OpenContext): void {
+export function addMemoryCommands(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("remember")
     .description("save a fact that every plan should fit")
     .argument("[text...]", "the fact, or a title for the file")
     .option("--key <name>", "name it; the same key again replaces the value")
     .option("--file <path>", "save a text, Markdown or PDF file as a note")
-    .action(async (words: string[], flags: RememberFlags) =>
-      remember(await open(), words.join(" "), flags),
+    .action((words: string[], flags: RememberFlags) =>
+      remember(setup.app(), terminal, words.join(" "), flags),
     );
   program
     .command("recall")
@@ -40,7 +42,7 @@ export function addMemoryCommands(program: Command, open: OpenContext): void {
     .argument("[words...]", "what to look for in facts, notes, plans and conversations")
     .option("--key <name>", "the fact with this key")
     .option("--limit <n>", "how many; a search gives 10", countFrom(1))
-    .action(async (words: string[], flags: RecallFlags) => recall(await open(), words, flags));
+    .action((words: string[], flags: RecallFlags) => recall(setup.app(), terminal, words, flags));
   program
     .command("forget")
     .description("remove memories everywhere")
@@ -48,33 +50,31 @@ export function addMemoryCommands(program: Command, open: OpenContext): void {
     .option("--session <name>", "a whole conversation")
     .option("--all", "every fact, note and conversation")
     .option("-y, --yes", "do not ask before --all")
-    .action(async (names: string[], flags: ForgetFlags) => forget(await open(), names, flags));
+    .action((names: string[], flags: ForgetFlags) => forget(setup.app(), terminal, names, flags));
 }
 
 async function remember(
-  context: Context,
+  app: App,
+  terminal: Terminal,
   typed: string,
   { key, file }: RememberFlags,
 ): Promise<void> {
-  const { workspace, terminal, run } = context;
-  const operations = await import("../../app/memories.ts");
-  // The settings name the keys, which must not reach the disk from pasted text.
-  await context.settings();
-  const text = terminal.redact(file === undefined ? typed : await readDocument(file, run));
+  const text = file === undefined ? typed : await readDocument(file, terminal.run);
   const title = file && (typed || (file === "-" ? "Note" : basename(file)));
-  const result = await operations.remember(workspace, text, {
-    ...run,
-    key: key && terminal.redact(key),
-    title: title && terminal.redact(title),
+  const result = await app.remember(text, {
+    ...terminal.run,
+    key,
+    title,
   });
-  context.output(
+  terminal.result(
     () => result,
     (screen) => renderRemembered(screen, result, title),
   );
 }
 
 async function recall(
-  { workspace, run, output }: Context,
+  app: App,
+  terminal: Terminal,
   words: string[],
   flags: RecallFlags,
 ): Promise<void> {
@@ -82,27 +82,26 @@ async function recall(
   if (key !== undefined && words.length > 0) {
     throw new TaskHelperError("input", "There are both words and a key.", "Give one of them.");
   }
-  const { listFacts, recallKey } = await import("../../app/memories.ts");
-  const { recall: search } = await import("../../app/recall.ts");
   const query = words.length > 0 ? checkedText("search", words.join(" ")) : undefined;
-  const found =
-    query !== undefined
-      ? await search(workspace, query, { ...run, limit })
-      : key !== undefined
-        ? [recallKey(workspace, key)]
-        : listFacts(workspace).slice(-(limit ?? Infinity));
+  const find = async (): Promise<Memory[]> => {
+    if (query !== undefined) return app.recall(query, { ...terminal.run, limit });
+    if (key !== undefined) return [await app.recallKey(key)];
+    return (await app.listFacts()).slice(-(limit ?? Infinity));
+  };
+  const found = await find();
   const nothing = query
     ? "Nothing matches."
     : 'No facts yet. Add one: task-helper remember "I work nights"';
-  output(
+  terminal.result(
     () => found,
     (screen) =>
-      found.length > 0 ? renderMemories(screen, found, workspace.today(), query) : [nothing],
+      found.length > 0 ? renderMemories(screen, found, app.workspace.today(), query) : [nothing],
   );
 }
 
 async function forget(
-  context: Context,
+  app: App,
+  terminal: Terminal,
   names: string[],
   { session, all, yes }: ForgetFlags,
 ): Promise<void> {
@@ -115,14 +114,9 @@ async function forget(
   }
   if (all) requireConsent("Forgetting everything", yes);
   const agreed =
-    !all || yes || (await confirm(context, "Forget every fact, note and conversation?"));
-  const operations = await import("../../app/forget.ts");
-  const result = await operations.forget(
-    context.workspace,
-    agreed ? { names, session, all } : {},
-    context.run,
-  );
-  context.output(
+    !all || yes || (await terminal.confirm("Forget every fact, note and conversation?"));
+  const result = await app.forget(agreed ? { names, session, all } : {}, terminal.run);
+  terminal.result(
     () => result,
     (screen) => renderForgotten(screen, result),
   );

@@ -1,16 +1,17 @@
 import { type Command, Option } from "commander";
 import { agendaOf, type Scheduled } from "../../app/agenda.ts";
+import type { PlanOptions } from "../../app/planning.ts";
 import { planView } from "../../app/views.ts";
-import type { Workspace } from "../../app/workspace.ts";
 import { TaskHelperError } from "../../errors.ts";
-import type { Embedder, Model } from "../../model/model.ts";
 import { type Mode, MODES } from "../../plan/plan.ts";
 import { clip } from "../../text.ts";
 import { countFrom } from "../arguments.ts";
-import type { Context, OpenContext } from "../context.ts";
 import { readDocument } from "../input.ts";
 import { renderPlan } from "../render/plan.ts";
 import { describeUsage, renderRequest } from "../render/request.ts";
+import type { LoadedAgent } from "../setup/agents.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 
 interface Flags {
   mode: Mode;
@@ -22,7 +23,7 @@ interface Flags {
   dryRun?: true;
 }
 
-export function addPlanCommand(program: Command, open: OpenContext): void {
+export function addPlanCommand(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("plan")
     .summary("make, save and print a plan")
@@ -39,86 +40,82 @@ export function addPlanCommand(program: Command, open: OpenContext): void {
     .option("--top-k <n>", "how many related memories go with the facts (default: 5)", countFrom(0))
     .option("--no-memory", "send no facts or earlier plans")
     .option("--dry-run", "print the first request and send nothing")
-    .action(async (words: string[], flags: Flags) => plan(await open(), words, flags));
+    .action((words: string[], flags: Flags) => plan(setup, terminal, words, flags));
 }
 
-async function plan(context: Context, words: string[], flags: Flags): Promise<void> {
-  const { terminal, run } = context;
+async function plan(
+  setup: Setup,
+  terminal: Terminal,
+  words: string[],
+  flags: Flags,
+): Promise<void> {
   if (words.length === 0 && flags.file === undefined) {
     const hint = 'Give one in quotes: task-helper "Train for a 10k"';
     throw new TaskHelperError("input", "There is no goal.", hint);
   }
-  // The settings name the keys, which must not reach a prompt or the history from pasted text.
-  await context.settings();
-  const notes =
-    flags.file === undefined ? undefined : terminal.redact(await readDocument(flags.file, run));
-  const goal = words.length > 0 ? terminal.redact(words.join(" ")) : firstLine(notes ?? "");
-  const { workspace, ...persona } = await adviser(context, flags.agent);
-  const options = {
-    ...run,
+  const notes = flags.file === undefined ? undefined : await readDocument(flags.file, terminal.run);
+  const goal = words.length > 0 ? words.join(" ") : firstLine(notes ?? "");
+  const adviser =
+    flags.agent === undefined
+      ? undefined
+      : await (await import("../setup/agents.ts")).loadAgent(flags.agent, setup, terminal);
+  const options: PlanOptions = {
+    ...terminal.run,
     mode: flags.mode,
     by: flags.by,
-    persona: persona.text,
-    topK: flags.topK ?? persona.topK,
+    persona: adviser?.persona,
+    topK: flags.topK ?? adviser?.agent.topK,
     memory: flags.memory,
     notes,
   };
-  const { planGoal, previewRequest, UnsavedPlan } = await import("../../app/planning.ts");
+  if (flags.dryRun) return dryRun(setup, terminal, goal, options, adviser);
 
-  if (flags.dryRun) {
-    const model = await (await import("../setup/models.ts")).intendedModel(context);
-    const { chooseEmbedder } = await import("../setup/models.ts");
-    const embedder = async (): Promise<Embedder | undefined> => {
-      const offline = await chooseEmbedder(context, { offline: true });
-      if (!offline)
-        terminal.notice("A dry run finds memories by keyword. A real run may add some by meaning.");
-      return offline;
-    };
-    const request = await previewRequest(
-      { ...workspace, embedder, remote: async () => undefined },
-      goal,
-      model,
-      options,
-    );
-    return context.output(
-      () => ({ model: model.name, ...request }),
-      (screen) => renderRequest(screen, model.name, request),
-    );
-  }
+  const app = setup.app(adviser?.parts);
   const started = Date.now();
   try {
-    const made = await planGoal(workspace, goal, options);
-    printPlan(context, made);
-    if (context.flags.verbose) terminal.notice(describeUsage(made.plan, Date.now() - started));
+    const made = await app.planGoal(goal, options);
+    printPlan(terminal, made);
+    if (terminal.flags().verbose) terminal.notice(describeUsage(made.plan, Date.now() - started));
   } catch (error) {
+    const { UnsavedPlan } = await import("../../app/planning.ts");
     if (error instanceof UnsavedPlan) {
-      printPlan(context, { plan: error.plan, agenda: agendaOf(workspace, [], workspace.today()) });
+      printPlan(terminal, { plan: error.plan, agenda: await agendaOf(app.workspace, [], {}) });
     }
     throw error;
   }
 }
 
-export function printPlan({ output }: Context, scheduled: Scheduled, render = renderPlan): void {
-  output(
-    () => planView(scheduled),
-    (screen) => render(screen, scheduled),
+async function dryRun(
+  setup: Setup,
+  terminal: Terminal,
+  goal: string,
+  options: PlanOptions,
+  adviser: LoadedAgent | undefined,
+): Promise<void> {
+  const { chooseEmbedder, intendedModel } = await import("../setup/models.ts");
+  const settings = adviser?.settings ?? (await setup.settings());
+  const model = intendedModel(settings);
+  const app = setup.app({
+    remote: undefined,
+    async embedder() {
+      const offline = await chooseEmbedder(settings, terminal, { offline: true });
+      if (!offline)
+        terminal.notice("A dry run finds memories by keyword. A real run may add some by meaning.");
+      return offline;
+    },
+  });
+  const request = await app.previewRequest(goal, model, options);
+  terminal.result(
+    () => ({ model: model.name, ...request }),
+    (screen) => renderRequest(screen, model.name, request),
   );
 }
 
-/** What an agent's file brings to a plan. */
-async function adviser(
-  context: Context,
-  path: string | undefined,
-): Promise<{ workspace: Workspace; text?: string; topK?: number }> {
-  const { workspace } = context;
-  if (path === undefined) return { workspace };
-  const [{ loadAgent, withPages }, { personaOf }] = await Promise.all([
-    import("../setup/agents.ts"),
-    import("../../agent/agent.ts"),
-  ]);
-  const agent = await loadAgent(context, path);
-  const model = async (): Promise<Model> => withPages(await workspace.model(), agent);
-  return { workspace: { ...workspace, model }, text: personaOf(agent), topK: agent.topK };
+export function printPlan(terminal: Terminal, scheduled: Scheduled, render = renderPlan): void {
+  terminal.result(
+    () => planView(scheduled),
+    (screen) => render(screen, scheduled),
+  );
 }
 
 function firstLine(notes: string): string {

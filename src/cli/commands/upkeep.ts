@@ -1,47 +1,51 @@
 import type { Command } from "commander";
-import { deletePlans, findPlans, repairFiles } from "../../app/plans.ts";
+import type { App } from "../../app/task-helper.ts";
 import { counted, oneLine } from "../../text.ts";
 import { planIds } from "../arguments.ts";
-import type { Context, OpenContext } from "../context.ts";
 import { renderHistory } from "../render/history.ts";
 import { hanging } from "../render/layout.ts";
-import { confirm, requireConsent } from "../terminal/prompts.ts";
+import type { Setup } from "../setup/setup.ts";
+import { requireConsent, type Terminal } from "../terminal/terminal.ts";
 
-export function addUpkeepCommands(program: Command, open: OpenContext): void {
+export function addUpkeepCommands(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("delete")
     .description("remove plans for good, from backups too")
     .argument("<plan...>", "plan numbers", planIds)
     .option("-y, --yes", "do not ask")
-    .action(async (ids: number[], { yes }: { yes?: true }) => remove(await open(), ids, yes));
+    .action((ids: number[], { yes }: { yes?: true }) => remove(setup.app(), terminal, ids, yes));
   program
     .command("repair")
     .description("salvage a damaged file, keeping the original")
-    .action(async () => repair(await open()));
+    .action(() => repair(setup.app(), terminal));
 }
 
-async function remove(context: Context, ids: number[], yes: boolean | undefined): Promise<void> {
-  const { workspace, terminal, run } = context;
-  const plans = findPlans(workspace, ids);
+async function remove(
+  app: App,
+  terminal: Terminal,
+  ids: number[],
+  yes: boolean | undefined,
+): Promise<void> {
+  const plans = await app.findPlans(ids);
   requireConsent("Deleting", yes);
   if (!yes) {
-    terminal.aside((screen) => renderHistory(screen, plans, workspace.today()));
-    if (!(await confirm(context, `Delete ${counted(plans.length, "plan")} for good?`))) {
-      return context.output(
+    terminal.aside((screen) => renderHistory(screen, plans, app.workspace.today()));
+    if (!(await terminal.confirm(`Delete ${counted(plans.length, "plan")} for good?`))) {
+      return terminal.result(
         () => [],
         () => ["Nothing was deleted."],
       );
     }
   }
-  const deleted = await deletePlans(workspace, ids, run);
-  context.output(
+  const deleted = await app.deletePlans(ids, terminal.run);
+  terminal.result(
     () => deleted.map(({ id, goal }) => ({ id, goal })),
     (screen) => deleted.flatMap(({ id, goal }) => hanging(screen, `Deleted plan ${id}: `, goal)),
   );
 }
 
-async function repair({ workspace, run, output }: Context): Promise<void> {
-  const repairs = await repairFiles(workspace, run);
+async function repair(app: App, terminal: Terminal): Promise<void> {
+  const repairs = await app.repairFiles(terminal.run);
   const repaired = repairs.filter(({ original }) => original);
   const lines = repaired.flatMap((each) => [
     `Recovered ${counted(each.recovered, each === repairs[0] ? "plan" : "item")} in ${each.path}`,
@@ -54,7 +58,7 @@ async function repair({ workspace, run, output }: Context): Promise<void> {
     ),
     `The original is kept as ${each.original}`,
   ]);
-  output(
+  terminal.result(
     () => repaired,
     () => (lines.length > 0 ? lines.map(oneLine) : ["Nothing needs repair."]),
   );

@@ -1,6 +1,6 @@
 import type { Progress } from "../../progress.ts";
 import { clip, counted } from "../../text.ts";
-import type { Terminal } from "../terminal/output.ts";
+import type { Output } from "../terminal/output.ts";
 
 const STAGES = {
   outline: "Thinking through phases, constraints and risks",
@@ -13,7 +13,7 @@ const STAGES = {
 const BAR = 16;
 
 /** Words progress: on the spinner in a terminal, and as a few plain lines in a log. */
-export function progressReporter(terminal: Terminal): (progress: Progress) => void {
+export function progressReporter(terminal: Output): (progress: Progress) => void {
   let stage = "Working";
   let logged = "";
   const show = (live: string, line: string): void => {

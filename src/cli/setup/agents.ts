@@ -1,31 +1,47 @@
 import { dirname, resolve } from "node:path";
-import { type Agent, parseAgent } from "../../agent/agent.ts";
+import { type Agent, parseAgent, personaOf } from "../../agent/agent.ts";
+import type { WorkspaceOptions } from "../../app/workspace.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Model } from "../../model/model.ts";
-import type { Context } from "../context.ts";
 import { readDocument } from "../input.ts";
+import type { Terminal } from "../terminal/terminal.ts";
 import { backEndOf } from "./back-end.ts";
-import { chooseModel } from "./models.ts";
-import { expandHome } from "./settings.ts";
+import { chooseEmbedder, chooseModel } from "./models.ts";
+import { expandHome, type Settings } from "./settings.ts";
+import { once, type Setup } from "./setup.ts";
 
-/** Reads an agent's file and its references, and makes its model the one to use. */
-export async function loadAgent(context: Context, path: string): Promise<Agent> {
-  const settings = await context.settings();
-  const read = async (file: string): Promise<string> =>
-    context.terminal.redact(await readDocument(file, context.run));
+/** An agent, with the settings and the parts of an app that follow from its choice of model. */
+export interface LoadedAgent {
+  agent: Agent;
+  persona: string;
+  settings: Settings;
+  parts: Partial<WorkspaceOptions>;
+}
+
+/** Reads an agent's file and its references. */
+export async function loadAgent(
+  path: string,
+  setup: Setup,
+  terminal: Terminal,
+): Promise<LoadedAgent> {
+  const read = (file: string): Promise<string> => readDocument(file, terminal.run);
   const agent = await parseAgent(path, await read(path), (name) =>
     read(resolve(dirname(path), expandHome(name.replaceAll("\\", "/")))),
   );
+  const own = await setup.settings();
   // The user's own choice wins, so that a borrowed file cannot send their memories elsewhere.
-  if (!context.flags.local && !settings.get("TASK_HELPER_MODEL"))
-    context.flags.model ??= agent.model;
-  if (agent.urls.length > 0 && !["gemini", "unset"].includes((await backEndOf(context)).kind))
+  const settings = { ...own, model: own.model ?? agent.model };
+  if (agent.urls.length > 0 && !["gemini", "unset"].includes(backEndOf(settings).kind))
     throw needsFile(agent);
-  return agent;
+  const parts = {
+    model: once(async () => withPages(await chooseModel(settings, terminal), agent)),
+    embedder: once(() => chooseEmbedder(settings, terminal)),
+  };
+  return { agent, persona: personaOf(agent), settings, parts };
 }
 
 /** A model that is given the agent's pages with every request. */
-export function withPages(model: Model, agent: Agent): Model {
+function withPages(model: Model, agent: Agent): Model {
   if (agent.urls.length === 0) return model;
   if (!model.reads?.includes("url")) throw needsFile(agent);
   return {
@@ -35,21 +51,19 @@ export function withPages(model: Model, agent: Agent): Model {
 }
 
 /** The agent's own model for summaries, unless that would take them off the user's back end. */
-export async function summariserOf(
-  context: Context,
-  { compaction: { model } }: Agent,
-): Promise<(() => Promise<Model>) | undefined> {
+export function summariserOf(
+  { agent, settings }: LoadedAgent,
+  terminal: Terminal,
+): (() => Promise<Model>) | undefined {
+  const { model } = agent.compaction;
   if (model === undefined) return undefined;
-  const other = { ...context, flags: { ...context.flags, local: undefined, model } };
-  const [talks, summarises] = await Promise.all([backEndOf(context), backEndOf(other)]);
-  let chosen: Promise<Model> | undefined;
+  const other = { ...settings, model };
+  const [talks, summarises] = [backEndOf(settings), backEndOf(other)];
   const isSameServer =
     talks.kind === summarises.kind &&
     Reflect.get(talks, "baseUrl") === Reflect.get(summarises, "baseUrl");
-  if (isSameServer || summarises.kind === "local") return () => (chosen ??= chooseModel(other));
-  context.terminal.notice(
-    `${model} is on another back end, so the chat's own model writes the summaries.`,
-  );
+  if (isSameServer || summarises.kind === "local") return once(() => chooseModel(other, terminal));
+  terminal.notice(`${model} is on another back end, so the chat's own model writes the summaries.`);
   return undefined;
 }
 

@@ -2,7 +2,6 @@ import { TaskHelperError } from "../../errors.ts";
 import type { GeminiOptions } from "../../model/gemini/gemini.ts";
 import type { LocalOptions } from "../../model/local/load.ts";
 import type { OpenAiConnection } from "../../model/openai/client.ts";
-import type { Context } from "../context.ts";
 import { expandHome, type Settings, transportFor } from "./settings.ts";
 
 /** `unset` is no key and no choice: the local model, if the user agrees. */
@@ -13,13 +12,8 @@ export type BackEnd =
   | ({ kind: "unset" } & LocalOptions);
 
 /** Reads which back end the flags and settings ask for, and how to reach it. */
-export async function backEndOf({ flags, settings: read }: Context): Promise<BackEnd> {
-  if (flags.local && flags.model !== undefined && !/^local(:|$)/.test(flags.model)) {
-    const message = `--local and --model ${flags.model} name different models.`;
-    throw new TaskHelperError("input", message, "Give one of them.");
-  }
-  const settings = await read();
-  const name = flags.model ?? (flags.local ? "local" : settings.get("TASK_HELPER_MODEL"));
+export function backEndOf(settings: Settings): BackEnd {
+  const name = settings.model;
   const shared = {
     fetch: transportFor(settings),
     timeoutSeconds: secondsIn(settings, "TASK_HELPER_TIMEOUT", 0.001),

@@ -6,67 +6,67 @@ import { isLocalModelFetched, local } from "../../model/local/local.ts";
 import type { Embedder, Model } from "../../model/model.ts";
 import { openaiCompatible } from "../../model/openai/openai.ts";
 import type { RunOptions } from "../../progress.ts";
-import type { Context } from "../context.ts";
-import { canAsk, confirm } from "../terminal/prompts.ts";
+import { canAsk, type Terminal } from "../terminal/terminal.ts";
 import { type BackEnd, backEndOf } from "./back-end.ts";
+import { type Settings, transportFor } from "./settings.ts";
 
 const BOTH_WAYS = `Set GEMINI_API_KEY to a free key from https://aistudio.google.com/apikey,
 or add --local to download a model once and run it on this machine.`;
 
 /** The model that the flags and settings ask for, ready to be called. */
-export async function chooseModel(context: Context): Promise<Model> {
-  const backEnd = await backEndOf(context);
+export async function chooseModel(settings: Settings, terminal: Terminal): Promise<Model> {
+  const backEnd = backEndOf(settings);
   if (backEnd.kind === "gemini" && !backEnd.apiKey && !backEnd.vertex) {
     throw new TaskHelperError("settings", `${backEnd.model} needs a Gemini key.`, BOTH_WAYS);
   }
-  if (backEnd.kind === "unset") await agreeOnLocalModel(context, isLocalModelFetched(backEnd));
-  await context.terminal.loadSpinner();
-  return modelOf(context, backEnd);
+  if (backEnd.kind === "unset") await agreeOnLocalModel(terminal, isLocalModelFetched(backEnd));
+  await terminal.loadSpinner();
+  return modelOf(settings, backEnd);
 }
 
 /** The model that would be used, with nothing asked and no key needed. */
-export async function intendedModel(context: Context): Promise<Model> {
-  const backEnd = await backEndOf(context);
+export function intendedModel(settings: Settings): Model {
+  const backEnd = backEndOf(settings);
   return backEnd.kind === "unset" && !isLocalModelFetched(backEnd)
     ? gemini({})
-    : modelOf(context, backEnd);
+    : modelOf(settings, backEnd);
 }
 
-function modelOf(context: Context, backEnd: BackEnd): Model {
+function modelOf(settings: Settings, backEnd: BackEnd): Model {
   if (backEnd.kind === "gemini") return gemini(backEnd);
   if (backEnd.kind === "openai") return openaiCompatible(backEnd);
-  return local(backEnd, (run) => fetchLocalEmbedder(context, backEnd, run));
+  return local(backEnd, (run) => fetchLocalEmbedder(settings, backEnd, run));
 }
 
-async function agreeOnLocalModel(context: Context, isFetched: boolean): Promise<void> {
-  const { terminal } = context;
+async function agreeOnLocalModel(terminal: Terminal, isFetched: boolean): Promise<void> {
   if (isFetched) return terminal.notice("There is no Gemini key, so the local model is used.");
   if (canAsk()) {
     terminal.notice("There is no Gemini key. A model can run on this machine instead.");
-    if (await confirm(context, "Download it now (about 3 GB, once)?")) return;
+    if (await terminal.confirm("Download it now (about 3 GB, once)?")) return;
   }
   throw new TaskHelperError("settings", "There is no Gemini key and no local model.", BOTH_WAYS);
 }
 
 /** The embedder of the back end in use, if it has one. With `offline`, only one that sends nothing. */
 export async function chooseEmbedder(
-  context: Context,
+  settings: Settings,
+  terminal: Terminal,
   { offline = false } = {},
 ): Promise<Embedder | undefined> {
-  const name = (await context.settings()).get("TASK_HELPER_EMBEDDER");
+  const name = settings.get("TASK_HELPER_EMBEDDER");
   if (name === "none") return undefined;
-  const embedder = await embedderOf(await backEndOf(context), name, offline);
-  if (embedder) await context.terminal.loadSpinner();
+  const embedder = await embedderOf(backEndOf(settings), name, offline);
+  if (embedder) await terminal.loadSpinner();
   return embedder;
 }
 
 /** A first plan has nothing to search, but the second should not need the network. */
-export async function fetchLocalEmbedder(
-  context: Context,
+async function fetchLocalEmbedder(
+  settings: Settings,
   options: LocalOptions,
   run: RunOptions,
 ): Promise<void> {
-  const model = (await context.settings()).get("TASK_HELPER_EMBEDDER");
+  const model = settings.get("TASK_HELPER_EMBEDDER");
   if (model === "none") return;
   const { localEmbedder } = await import("../../model/local/embedder.ts");
   try {
@@ -102,15 +102,13 @@ async function embedderOf(
 }
 
 /** The user's GoodMem server, if their settings name one. */
-export async function chooseRemote(context: Context): Promise<RemoteMemory | undefined> {
-  const settings = await context.settings();
+export async function chooseRemote(settings: Settings): Promise<RemoteMemory | undefined> {
   const [baseUrl = "", apiKey = ""] = [
     settings.get("GOODMEM_BASE_URL"),
     settings.get("GOODMEM_API_KEY"),
   ];
   if (!baseUrl && !apiKey) return undefined;
   const { goodmem } = await import("../../integrations/goodmem/goodmem.ts");
-  const { transportFor } = await import("./settings.ts");
   return goodmem({
     baseUrl,
     apiKey,

@@ -4,16 +4,25 @@ import { join } from "node:path";
 import envPaths from "env-paths";
 import { TaskHelperError } from "../../errors.ts";
 import { readSettingsFile } from "../input.ts";
-import type { Terminal } from "../terminal/output.ts";
 
 /** In the SDK's order of precedence. */
 const GEMINI_KEYS = ["GOOGLE_API_KEY", "GEMINI_API_KEY"];
+const KEYS = [...GEMINI_KEYS, "OPENAI_API_KEY", "GOODMEM_API_KEY"];
 /** The SDK reads these itself and prints about them, on stdout too. It gets our values instead. */
 const SDK_VARIABLES = /^(GOOGLE|GEMINI)_(API_KEY|CLOUD_(PROJECT|LOCATION)|GENAI_|\w+_BASE_URL)/;
 
 type Variables = Record<string, string | undefined>;
 
+export interface SettingFlags {
+  dir?: string;
+  user?: string;
+  model?: string;
+  local?: true;
+}
+
 export interface Settings {
+  /** The model that the user chose, by flag or variable. */
+  model: string | undefined;
   /** The first of these variables that is set, in the environment or else in the data folder's `.env`. */
   get: (...names: string[]) => string | undefined;
   geminiKey: string | undefined;
@@ -31,23 +40,38 @@ export function expandHome(path: string): string {
   return path.replace(/^~(?=$|[/\\])/, () => homedir());
 }
 
-export async function readSettings(dir: string, terminal: Terminal): Promise<Settings> {
-  const real = { ...process.env };
-  const own = await readDotEnv(join(dir, ".env"));
-  const get = (...names: string[]): string | undefined => first([real, own], names);
-  // A cloned repository's .env could send a user's key and memories anywhere, so it gives only a key.
-  const key = get(...GEMINI_KEYS) ?? first([await readDotEnv(".env")], GEMINI_KEYS);
-  const geminiKey = key?.replace(/^["'“”‘’]+|["'“”‘’]+$/g, "");
+/** As it was at the start: `readSettings` takes the SDK's variables out of the real one. */
+const ENVIRONMENT: Variables = { ...process.env };
 
-  for (const name of Object.keys(real)) if (SDK_VARIABLES.test(name)) delete process.env[name];
+export async function readSettings(flags: SettingFlags): Promise<Settings> {
+  if (flags.local && flags.model !== undefined && !/^local(:|$)/.test(flags.model)) {
+    const message = `--local and --model ${flags.model} name different models.`;
+    throw new TaskHelperError("input", message, "Give one of them.");
+  }
+  const own = await readDotEnv(join(dataFolder(flags.dir).dir, ".env"));
+  const get = (...names: string[]): string | undefined => first([ENVIRONMENT, own], names);
+  // A cloned repository's .env could send a user's key and memories anywhere, so it gives only a key.
+  const key = get(...GEMINI_KEYS) ?? first([await nearbyDotEnv()], GEMINI_KEYS);
+
+  for (const name of Object.keys(ENVIRONMENT))
+    if (SDK_VARIABLES.test(name)) delete process.env[name];
   const credentials = get("GOOGLE_APPLICATION_CREDENTIALS");
   if (credentials) process.env.GOOGLE_APPLICATION_CREDENTIALS = expandHome(credentials);
-  for (const name of [...GEMINI_KEYS, "OPENAI_API_KEY", "GOODMEM_API_KEY"]) {
-    terminal.addSecret(get(name));
-  }
-  terminal.addSecret(geminiKey);
-  return { get, geminiKey };
+  const model = flags.model ?? (flags.local ? "local" : get("TASK_HELPER_MODEL"));
+  return { model, get, geminiKey: key && unquoted(key) };
 }
+
+/** Every key that the user has set, in use or not. A bad setting is for `readSettings` to report. */
+export async function readKeys({ dir }: SettingFlags): Promise<string[]> {
+  const own = await readDotEnv(join(dataFolder(dir || undefined).dir, ".env")).catch(() => ({}));
+  const layers: Variables[] = [ENVIRONMENT, own, await nearbyDotEnv()];
+  return layers.flatMap((layer) => KEYS.map((name) => unquoted(layer[name]?.trim() ?? "")));
+}
+
+const unquoted = (key: string): string => key.replace(/^["'“”‘’]+|["'“”‘’]+$/g, "");
+
+/** The current folder's `.env` is often another project's, so its faults are not ours. */
+const nearbyDotEnv = (): Promise<Variables> => readDotEnv(".env").catch(() => ({}));
 
 function first(layers: Variables[], names: string[]): string | undefined {
   return layers.flatMap((layer) => names.map((name) => layer[name]?.trim())).find(Boolean);

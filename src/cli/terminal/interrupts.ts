@@ -1,4 +1,4 @@
-import type { Terminal } from "./output.ts";
+import type { Output } from "./output.ts";
 
 /** How long work has to unwind, releasing locks and temporary files, before the process ends. */
 const GRACE_MS = 1500;
@@ -12,11 +12,11 @@ export interface Interrupts {
 }
 
 /** Turns Ctrl-C into an abort signal, so that work stops between its atomic steps. */
-export function interrupts(terminal: Terminal): Interrupts {
+export function interrupts(output: Output): Interrupts {
   const program = new AbortController();
   let task: AbortController | undefined;
   const quit = (): void => {
-    terminal.stopSpinner();
+    output.stopSpinner();
     if (program.signal.aborted) process.exit(130);
     process.exitCode = 130;
     program.abort();

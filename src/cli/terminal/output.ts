@@ -1,17 +1,16 @@
 import { fstatSync, writeSync } from "node:fs";
 import { Chalk, type ChalkInstance } from "chalk";
 import type { Ora } from "ora";
+import { redact } from "../../app/keys.ts";
 import { systemCode } from "../../errors.ts";
 import { plainText } from "../../text.ts";
 import { type Screen, wrap } from "../render/layout.ts";
 
 const WIDEST = 100;
 const NARROWEST = 30;
-/** A shorter "key" is a placeholder, and hiding it would mangle ordinary words. */
-const SHORTEST_SECRET = 8;
 
 /** All output goes through here: results to stdout, everything else to stderr. */
-export interface Terminal {
+export interface Output {
   screen: Screen;
   print: (lines: string[]) => void;
   /** Text exactly as given, for an export or a streamed reply. */
@@ -28,12 +27,12 @@ export interface Terminal {
   /** Shows what is going on. False if there is no spinner to show it. */
   spin: (text: string) => boolean;
   stopSpinner: () => void;
-  addSecret: (secret: string | undefined) => void;
-  redact: (text: string) => string;
+  /** Redacts these from all later output, and returns them. */
+  hideKeys: (keys: string[]) => string[];
 }
 
-export function openTerminal(): Terminal {
-  const secrets = new Set<string>();
+export function openOutput(): Output {
+  let hidden: string[] = [];
   // With stderr gone there is nobody to tell.
   const stderr = openSink("stderr", () => {});
   const stdout = openSink("stdout", (error) => {
@@ -48,26 +47,24 @@ export function openTerminal(): Terminal {
   const stopSpinner = (): void => {
     if (spinner?.isSpinning) spinner.stop();
   };
-  const redact = (text: string): string =>
-    [...secrets].reduce((result, secret) => result.replaceAll(secret, "[key]"), text);
   const write = (text: string): void => {
     stopSpinner();
-    stdout.write(redact(text));
+    stdout.write(redact(text, hidden));
     if (text) isMidLine = !text.endsWith("\n");
   };
   const endLine = (): void => {
     if (isMidLine) write("\n");
   };
-  const aside: Terminal["aside"] = (render) => {
+  const aside: Output["aside"] = (render) => {
     endLine();
     const wasSpinning = spinner?.isSpinning;
     stopSpinner();
-    stderr.write(redact(`${render(screenOf(stderr)).join("\n")}\n`));
+    stderr.write(redact(`${render(screenOf(stderr)).join("\n")}\n`, hidden));
     if (wasSpinning) spinner?.start();
   };
   // Redacted before wrapping, which could split a key.
   const paragraphs = (text: string, width: number): string[] =>
-    plainText(redact(text))
+    plainText(redact(text, hidden))
       .split("\n")
       .flatMap((line) => wrap(line, width, { keepWords: true }));
 
@@ -76,7 +73,6 @@ export function openTerminal(): Terminal {
     write,
     endLine,
     aside,
-    redact,
     print: (lines) => write(`${lines.join("\n")}\n`),
     json: (value) => write(`${escapeControls(JSON.stringify(value, null, 2))}\n`),
     notice: (message) =>
@@ -104,9 +100,7 @@ export function openTerminal(): Terminal {
       return true;
     },
     stopSpinner,
-    addSecret(secret) {
-      if (secret && secret.length >= SHORTEST_SECRET) secrets.add(secret);
-    },
+    hideKeys: (keys) => (hidden = keys),
   };
 }
 

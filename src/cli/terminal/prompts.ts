@@ -1,21 +1,15 @@
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { TaskHelperError } from "../../errors.ts";
-import type { Context } from "../context.ts";
-
-export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
-
-/** Refuses at once if a confirmation will be needed and there is nobody to ask. */
-export function requireConsent(action: string, yes: boolean | undefined): void {
-  if (yes || canAsk()) return;
-  const message = `${action} needs confirmation, and there is no terminal to ask.`;
-  throw new TaskHelperError("input", message, "Add --yes.");
-}
+import type { Interrupts } from "./interrupts.ts";
+import type { Output } from "./output.ts";
 
 /** Asks a question whose default answer is no. */
-export async function confirm({ terminal, stop }: Context, question: string): Promise<boolean> {
-  terminal.stopSpinner();
-  const { createInterface } = await import("node:readline");
+export async function confirm(
+  output: Output,
+  stop: Interrupts,
+  question: string,
+): Promise<boolean> {
+  output.stopSpinner();
   const prompt = createInterface({
     input: process.stdin,
     output: process.stderr,
@@ -26,7 +20,7 @@ export async function confirm({ terminal, stop }: Context, question: string): Pr
     prompt.question(`${question} [y/N] `, resolve);
   });
   prompt.close();
-  if (answer === undefined) terminal.aside(() => []);
+  if (answer === undefined) output.aside(() => []);
   stop.signal.throwIfAborted();
   return /^y(es)?$/i.test(answer?.trim() ?? "");
 }
@@ -35,9 +29,12 @@ export async function confirm({ terminal, stop }: Context, question: string): Pr
 const PASTE_MS = 25;
 
 /** The messages of a chat: a line each from a pipe, and from a terminal a line or a whole paste. */
-export async function* typedMessages({ terminal, stop }: Context): AsyncGenerator<string> {
-  const isTyped = canAsk();
-  const prompt = terminal.screen.color.cyan.bold("> ");
+export async function* typedMessages(
+  output: Output,
+  stop: Interrupts,
+  isTyped: boolean,
+): AsyncGenerator<string> {
+  const prompt = output.screen.color.cyan.bold("> ");
   const input = createInterface({
     input: process.stdin,
     output: isTyped ? process.stderr : undefined,
@@ -75,7 +72,7 @@ export async function* typedMessages({ terminal, stop }: Context): AsyncGenerato
       const message = state.lines.splice(0, isTyped ? Infinity : 1).join("\n");
       if (message.trim() && !stop.signal.aborted) yield message;
     }
-    if (isTyped) terminal.aside(() => []);
+    if (isTyped) output.aside(() => []);
   } finally {
     input.close();
   }

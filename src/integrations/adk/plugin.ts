@@ -6,7 +6,7 @@ import {
   isFinalResponse,
   type LlmRequest,
 } from "@google/adk";
-import { describeBackground, recallBackground } from "../../app/recall.ts";
+import { describeBackground } from "../../app/recall.ts";
 import { spokenText } from "./entries.ts";
 import { INTERNALS, type MemoryService } from "./service.ts";
 
@@ -62,7 +62,7 @@ class MemoryPlugin extends BasePlugin {
     if (!query || at < 0) return;
     const { open, options } = this.#service[INTERNALS];
     const inView = new Set(session.events.map(({ id }) => id));
-    const memories = await recallBackground(open(session), query, {
+    const memories = await open(session).recallBackground(query, {
       ...options,
       isConversation: true,
       except: ({ turn }) => inView.has(turn?.eventId ?? ""),

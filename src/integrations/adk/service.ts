@@ -1,13 +1,12 @@
 import type { BaseMemoryService, Event, Session } from "@google/adk";
-import { forget, type ForgetTarget } from "../../app/forget.ts";
-import { recall } from "../../app/recall.ts";
+import type { ForgetTarget } from "../../app/forget.ts";
 import { share } from "../../app/remote.ts";
-import type { Workspace } from "../../app/workspace.ts";
+import type { App } from "../../app/task-helper.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Item } from "../../memory/recall/corpus.ts";
-import { addTurns, type NewTurn, readForgotten, readTurns } from "../../memory/turns.ts";
+import { type NewTurn, readForgotten, readTurns } from "../../memory/turns.ts";
 import type { RunOptions } from "../../progress.ts";
-import { type MemorySettings, workspaceFor } from "../library.ts";
+import { appFor, type MemorySettings } from "../library.ts";
 import {
   type Entry,
   exchangeKey,
@@ -36,7 +35,7 @@ export interface Scope {
 export const INTERNALS = Symbol("internals");
 
 interface Internals {
-  open: (scope: Scope) => Workspace;
+  open: (scope: Scope) => App;
   /** The ids of the events that a run is answering just now, which are not yet the past. */
   inFlight: Set<string>;
   options: RunOptions & { topK: number; except: (item: Item) => boolean };
@@ -67,14 +66,14 @@ export interface MemoryService extends BaseMemoryService {
 export function createMemoryService(settings: MemoryServiceOptions): MemoryService {
   // oxlint-disable-next-line no-console -- ADK's interface has no other way to pass on a warning
   const { topK = 5, onWarning = console.warn } = settings;
-  const { outages } = workspaceFor(settings);
+  const { outages } = appFor(settings).workspace;
   const inFlight = new Set<string>();
   const options: Internals["options"] = {
     topK,
     except: ({ turn }) => inFlight.has(turn?.eventId ?? ""),
     onProgress: (progress) => progress.type === "notice" && onWarning(progress.message),
   };
-  const open = ({ appName, userId }: Scope): Workspace => {
+  const open = ({ appName, userId }: Scope): App => {
     // A missing name must not fall back to the command line's own memory.
     if (typeof userId !== "string" || typeof (settings.appName ?? appName) !== "string") {
       throw new TaskHelperError(
@@ -83,16 +82,13 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
         "Pass appName and userId.",
       );
     }
-    return {
-      ...workspaceFor({ ...settings, app: settings.appName ?? appName, user: userId }),
-      outages,
-    };
+    return appFor({ ...settings, user: userId }, { app: settings.appName ?? appName, outages });
   };
   const add = async (scope: Scope, turns: NewTurn[]): Promise<void> => {
-    const workspace = open(scope);
+    const app = open(scope);
     if (turns.length === 0) return;
-    await addTurns(workspace.stores, turns, options);
-    await share(workspace, options);
+    await app.saveTurns(turns, options);
+    await share(app.workspace, options);
   };
   const ingest = async (
     scope: Scope,
@@ -100,7 +96,7 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
     session: string,
     metadata?: Metadata,
   ): Promise<void> => {
-    const isForgotten = readForgotten(open(scope).stores);
+    const isForgotten = readForgotten(open(scope).workspace.stores);
     const kept = events.filter((event) => !isForgotten(exchangeKey(event)));
     await add(
       scope,
@@ -109,7 +105,7 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
   };
   const remove = async (scope: Scope, target: ForgetTarget): Promise<void> => {
     try {
-      await forget(open(scope), target, options);
+      await open(scope).forget(target, options);
     } catch (error) {
       if (!(error instanceof TaskHelperError && error.code === "not_found")) throw error;
     }
@@ -130,12 +126,12 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
     },
     async searchMemory({ query, ...scope }) {
       const found = query.trim()
-        ? await recall(open(scope), query, { ...options, limit: topK })
+        ? await open(scope).recall(query, { ...options, limit: topK })
         : [];
       return { memories: found.map(toEntry) };
     },
     async deleteMemory({ id, ...scope }) {
-      const turns = readTurns(open(scope).stores.turns);
+      const turns = readTurns(open(scope).workspace.stores.turns);
       // An id that a search gave wins over a caller's own that looks the same.
       const own = turns.some((turn) => `t${turn.id}` === id)
         ? []

@@ -2,7 +2,6 @@ import { BaseTool, type RunAsyncToolRequest } from "@google/adk";
 import type { FunctionDeclaration } from "@google/genai";
 import { MEMORY_TOOLS } from "../../agent/memory-tools.ts";
 import type { Tool, ToolResult } from "../../agent/tool.ts";
-import { listFacts } from "../../app/memories.ts";
 import { mentionsOf } from "../../memory/recall/mentions.ts";
 import { markForgotten } from "../../memory/turns.ts";
 import { exchangeKey, spokenText } from "./entries.ts";
@@ -31,9 +30,9 @@ class MemoryTool extends BaseTool {
   override async runAsync({ args, toolContext }: RunAsyncToolRequest): Promise<ToolResult> {
     const { open, options } = this.#service[INTERNALS];
     const run = toolContext.invocationContext;
-    const workspace = open(run.session);
-    const facts = this.name === "forget" ? listFacts(workspace) : [];
-    const result = await this.#tool.call(args, { workspace, options });
+    const app = open(run.session);
+    const facts = this.name === "forget" ? await app.listFacts() : [];
+    const result = await this.#tool.call(args, { app, options });
     const forgotten = facts.find(({ id }) => id === result.id);
     if (!forgotten) return result;
     // The session still has the fact, and so may the reply to come. Neither must be ingested later.
@@ -46,7 +45,7 @@ class MemoryTool extends BaseTool {
       run,
       ...events.filter((event, at) => event.invocationId && mentions[at]!.echoes),
     ];
-    await markForgotten(workspace.stores, [...new Set(exchanges.map(exchangeKey))], options);
+    await markForgotten(app.workspace.stores, [...new Set(exchanges.map(exchangeKey))], options);
     return result;
   }
 }

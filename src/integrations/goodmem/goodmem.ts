@@ -54,6 +54,7 @@ export function goodmem(server: GoodMemOptions): RemoteMemory {
 
   return {
     address: `${server.baseUrl.replace(/\/+$/, "")} ${server.spaceId ?? server.spaceName ?? DEFAULT_SPACE}`,
+    apiKey: () => server.apiKey,
 
     async put({ memoryId, text, ...metadata }, options) {
       const body = {

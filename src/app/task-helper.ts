@@ -1,0 +1,71 @@
+import { redactAll } from "./keys.ts";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
+
+// Loaded on first use, so that `today` does not wait for the planner's libraries.
+const plans = () => import("./plans.ts");
+const steps = () => import("./steps.ts");
+const planning = () => import("./planning.ts");
+const exporting = () => import("./export.ts");
+const memories = () => import("./memories.ts");
+const recall = () => import("./recall.ts");
+const forget = () => import("./forget.ts");
+const events = () => import("./events.ts");
+
+/** Each operation, and the module that exports it. */
+const OPERATIONS = {
+  planGoal: planning,
+  previewRequest: planning,
+  revisePlan: planning,
+  undoRevision: planning,
+
+  listPlans: plans,
+  findPlans: plans,
+  showPlan: plans,
+  readAgenda: plans,
+  deletePlans: plans,
+  repairFiles: plans,
+
+  setStatus: steps,
+  finishPart: steps,
+  editStep: steps,
+  setArchived: steps,
+  freeTime: steps,
+
+  exportPlans: exporting,
+
+  remember: memories,
+  listFacts: memories,
+  recallKey: memories,
+  recall,
+  recallBackground: recall,
+  searchPlans: recall,
+  forget,
+
+  saveTurns: events,
+};
+
+type Name = keyof typeof OPERATIONS;
+type ModuleOf<N extends Name> = Awaited<ReturnType<(typeof OPERATIONS)[N]>>;
+type Bound<F> = F extends (workspace: Workspace, ...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Awaited<Result>>
+  : never;
+
+/** All that one user can do. The command line, the tools and the library call only this. */
+export type App = { workspace: Workspace } & {
+  [N in Name]: Bound<ModuleOf<N>[N & keyof ModuleOf<N>]>;
+};
+
+/** Binds the operations to one user's folder. No argument reaches one with a key in it. */
+export function openApp(options: WorkspaceOptions): App {
+  const workspace = openWorkspace(options);
+  const methods = Object.entries(OPERATIONS).map(([name, load]) => [
+    name,
+    async (...args: unknown[]): Promise<unknown> => {
+      const clean = redactAll(args, await workspace.keys());
+      // oxlint-disable-next-line typescript/no-unsafe-argument -- `App` checks each name
+      return Reflect.apply(Reflect.get(await load(), name), undefined, [workspace, ...clean]);
+    },
+  ]);
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- fromEntries loses the names
+  return { workspace, ...Object.fromEntries(methods) } as App;
+}

@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { type App, openApp } from "../../app/task-helper.ts";
+import type { WorkspaceOptions } from "../../app/workspace.ts";
+import { HISTORY_FILE } from "../../history/plans.ts";
+import type { Terminal } from "../terminal/terminal.ts";
+import {
+  dataFolder,
+  readKeys,
+  readSettings,
+  type SettingFlags,
+  type Settings,
+} from "./settings.ts";
+
+/** Turns the global flags and the environment into an app. Nothing is read until it is needed. */
+export interface Setup {
+  settings: () => Promise<Settings>;
+  keys: () => Promise<string[]>;
+  /** The user's app, with any of its parts replaced. */
+  app: (parts?: Partial<WorkspaceOptions>) => App;
+}
+
+export function createSetup(flags: () => SettingFlags, terminal: Terminal): Setup {
+  const settings = once(() => readSettings(flags()));
+  const keys = once(async () => terminal.hideKeys(await readKeys(flags())));
+  const models = () => import("./models.ts");
+  const services = {
+    keys,
+    model: once(async () => (await models()).chooseModel(await settings(), terminal)),
+    embedder: once(async () => (await models()).chooseEmbedder(await settings(), terminal)),
+    remote: once(async () => (await models()).chooseRemote(await settings())),
+  };
+  const place = once(() => {
+    const { user } = flags();
+    const { dir, isChosen } = dataFolder(flags().dir);
+    const here = resolve(HISTORY_FILE);
+    if (isChosen || user !== undefined || !existsSync(here)) return { dir, user };
+    terminal.notice(`Using the ${HISTORY_FILE} in this folder.`);
+    return { dir, historyFile: here };
+  });
+  return { settings, keys, app: (parts) => openApp({ ...place(), ...services, ...parts }) };
+}
+
+export function once<T>(make: () => T): () => T {
+  let made: { value: T } | undefined;
+  return () => (made ??= { value: make() }).value;
+}
