@@ -62,6 +62,8 @@ export interface ModelRequest {
   temperature?: number | undefined;
   /** Texts at which the reply should end. */
   stop?: string[] | undefined;
+  /** Words to begin the reply with, where a back end can do that. `text` then includes them. */
+  replyStart?: string | undefined;
 }
 
 export interface Usage {
@@ -82,6 +84,8 @@ export interface Reply {
 export interface GenerateOptions extends RunOptions {
   /** Receives the whole text so far, which starts again when a request is retried. */
   onText?: ((text: string) => void) | undefined;
+  /** Asked as text arrives. True ends a small model's loop, and the text so far is the reply. */
+  isEnough?: ((text: string) => boolean) | undefined;
 }
 
 /** What is known of a model's size. */

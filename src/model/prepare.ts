@@ -24,9 +24,10 @@ export async function prepareModel(model: Model, options?: RunOptions): Promise<
     billions,
     contextTokens,
     describe: () => Promise.resolve({ billions, contextTokens }),
-    async generate(request, { onText, ...run } = {}) {
+    async generate(request, { onText, isEnough, ...run } = {}) {
       const reply = await model.generate(request, {
         ...run,
+        isEnough: isEnough && ((text) => isEnough(withoutThinking(text, false))),
         onText: onText && ((text) => onText(withoutUnfinishedTag(withoutThinking(text, false)))),
       });
       return { ...reply, text: withoutThinking(reply.text, true) };
