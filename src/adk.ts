@@ -1,5 +1,4 @@
-export { createMemoryPlugin } from "./integrations/adk/plugin.ts";
+export { createMemoryPlugin, createMemoryTools } from "./integrations/adk/extensions.ts";
 export { createMemoryService } from "./integrations/adk/service.ts";
-export { createMemoryTools } from "./integrations/adk/tools.ts";
 
 export type { MemoryService, MemoryServiceOptions } from "./integrations/adk/service.ts";

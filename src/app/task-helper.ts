@@ -42,6 +42,12 @@ const OPERATIONS = {
   forget,
 
   saveTurns: events,
+  addEvents: events,
+  addEntries: events,
+  searchEntries: events,
+  deleteEntry: events,
+  deleteEntries: events,
+  forgetInvocations: events,
 };
 
 type Name = keyof typeof OPERATIONS;

@@ -1,4 +1,6 @@
-import { InvalidArgumentError } from "commander";
+// Reads the values of arguments, and completes them in a shell.
+import { type Command, InvalidArgumentError } from "commander";
+import { TaskHelperError } from "../errors.ts";
 import { readMinutes } from "../time/duration.ts";
 
 export function planId(typed: string): number {
@@ -21,4 +23,27 @@ export function minutes(typed: string): number {
   const count = readMinutes(typed);
   if (count !== undefined) return count;
   throw new InvalidArgumentError("Write it like 45, 2h or 1h30.");
+}
+
+const SHELLS = ["bash", "zsh", "fish"];
+
+/** Prints a shell's completion script, or answers that script, which calls with `complete -- WORDS`. */
+export async function complete(
+  program: Command,
+  [shell = "", ...rest]: string[],
+  write: (text: string) => void,
+): Promise<void> {
+  const { default: addCompletion } = await import("@bomb.sh/tab/commander");
+  const completions = addCompletion(program);
+  // The library adds a command of that name, which here would be a goal.
+  completions.commands.delete("complete");
+  if (shell === "complete") return completions.parse(rest.slice(1));
+  if (!SHELLS.includes(shell)) {
+    const hint = `Give one of ${SHELLS.join(", ")}.`;
+    throw new TaskHelperError("input", "--completion needs a shell.", hint);
+  }
+  // Its bash script sets read-only variables, so reading .bashrc again would print errors.
+  if (shell === "bash") write("if ! declare -F __task_helper_complete >/dev/null; then\n");
+  completions.setup("task-helper", "task-helper --completion", shell);
+  if (shell === "bash") write("fi\n");
 }

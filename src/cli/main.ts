@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { type ErrorCode, messageOf, TaskHelperError } from "../errors.ts";
+import { complete } from "./arguments.ts";
 import { addCommands, usageError } from "./program.ts";
 import { hintFor } from "./render/remedy.ts";
 import { route, SHORT_HELP } from "./route.ts";
@@ -24,8 +25,7 @@ async function main(argv: string[]): Promise<number> {
   const setup = createSetup(flags, terminal);
   addCommands(program, setup, terminal);
   try {
-    if (argv[0] === "--completion")
-      (await import("./completion.ts")).complete(program, argv.slice(1), terminal.write);
+    if (argv[0] === "--completion") await complete(program, argv.slice(1), terminal.write);
     else await program.parseAsync(route(program, argv), { from: "user" });
     return 0;
   } catch (error) {

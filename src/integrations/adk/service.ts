@@ -1,20 +1,12 @@
 import type { BaseMemoryService, Event, Session } from "@google/adk";
-import type { ForgetTarget } from "../../app/forget.ts";
-import { share } from "../../app/remote.ts";
+import type { Entry, Metadata } from "../../app/events.ts";
 import type { App } from "../../app/task-helper.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Item } from "../../memory/recall/corpus.ts";
-import { type NewTurn, readForgotten, readTurns } from "../../memory/turns.ts";
 import type { RunOptions } from "../../progress.ts";
 import { appFor, type MemorySettings } from "../library.ts";
-import {
-  type Entry,
-  exchangeKey,
-  fromEntry,
-  fromEvent,
-  type Metadata,
-  toEntry,
-} from "./entries.ts";
+
+type MemoryEntry = Entry<NonNullable<Event["content"]>>;
 
 /** What `createMemoryService` takes. */
 export interface MemoryServiceOptions extends MemorySettings {
@@ -26,7 +18,7 @@ export interface MemoryServiceOptions extends MemorySettings {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-export interface Scope {
+interface Scope {
   appName: string;
   userId: string;
 }
@@ -50,9 +42,9 @@ export interface MemoryService extends BaseMemoryService {
     request: Scope & { events: Event[]; sessionId?: string; customMetadata?: Metadata },
   ): Promise<void>;
   /** Adds texts directly. */
-  addMemory(request: Scope & { memories: Entry[]; customMetadata?: Metadata }): Promise<void>;
+  addMemory(request: Scope & { memories: MemoryEntry[]; customMetadata?: Metadata }): Promise<void>;
   /** The best matches among events, facts, notes and plans. */
-  searchMemory(request: Scope & { query: string }): Promise<{ memories: Entry[] }>;
+  searchMemory(request: Scope & { query: string }): Promise<{ memories: MemoryEntry[] }>;
   /** Deletes one entry for good. An unknown id does nothing. */
   deleteMemory(request: Scope & { id: string }): Promise<void>;
   /** Deletes a session's entries for good. */
@@ -84,63 +76,19 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
     }
     return appFor({ ...settings, user: userId }, { app: settings.appName ?? appName, outages });
   };
-  const add = async (scope: Scope, turns: NewTurn[]): Promise<void> => {
-    const app = open(scope);
-    if (turns.length === 0) return;
-    await app.saveTurns(turns, options);
-    await share(app.workspace, options);
-  };
-  const ingest = async (
-    scope: Scope,
-    events: Event[],
-    session: string,
-    metadata?: Metadata,
-  ): Promise<void> => {
-    const isForgotten = readForgotten(open(scope).workspace.stores);
-    const kept = events.filter((event) => !isForgotten(exchangeKey(event)));
-    await add(
-      scope,
-      kept.flatMap((event) => fromEvent(event, session, metadata)),
-    );
-  };
-  const remove = async (scope: Scope, target: ForgetTarget): Promise<void> => {
-    try {
-      await open(scope).forget(target, options);
-    } catch (error) {
-      if (!(error instanceof TaskHelperError && error.code === "not_found")) throw error;
-    }
-  };
 
   return {
     [INTERNALS]: { open, inFlight, options },
-    addSessionToMemory: (session) => ingest(session, session.events, session.id),
-    addEventsToMemory: ({ events, sessionId = "", customMetadata, ...scope }) =>
-      ingest(scope, events, sessionId, customMetadata),
-    async addMemory({ memories, customMetadata, ...scope }) {
-      if (memories.length === 0)
-        throw new TaskHelperError("input", "There are no memories to add.", "Give at least one.");
-      await add(
-        scope,
-        memories.map((entry) => fromEntry(entry, customMetadata)),
-      );
-    },
-    async searchMemory({ query, ...scope }) {
-      const found = query.trim()
-        ? await open(scope).recall(query, { ...options, limit: topK })
-        : [];
-      return { memories: found.map(toEntry) };
-    },
-    async deleteMemory({ id, ...scope }) {
-      const turns = readTurns(open(scope).workspace.stores.turns);
-      // An id that a search gave wins over a caller's own that looks the same.
-      const own = turns.some((turn) => `t${turn.id}` === id)
-        ? []
-        : turns.filter(({ eventId }) => eventId === id);
-      const names = own.length > 0 ? own.map((turn) => `t${turn.id}`) : [id];
-      // A bare number is a plan, which is not this service's to delete.
-      await remove(scope, { names: names.filter((name) => !/^\d+$/.test(name)) });
-    },
-    deleteSessionMemory: ({ sessionId, ...scope }) => remove(scope, { session: sessionId }),
-    deleteUserMemory: (scope) => remove(scope, { all: true }),
+    addSessionToMemory: async (session) =>
+      open(session).addEvents({ events: session.events, sessionId: session.id }, options),
+    addEventsToMemory: async (request) => open(request).addEvents(request, options),
+    addMemory: async (request) => open(request).addEntries(request, options),
+    searchMemory: async (request) => ({
+      memories: await open(request).searchEntries(request.query, options),
+    }),
+    deleteMemory: async (request) => open(request).deleteEntry(request.id, options),
+    deleteSessionMemory: async (request) =>
+      open(request).deleteEntries({ session: request.sessionId }, options),
+    deleteUserMemory: async (request) => open(request).deleteEntries({ all: true }, options),
   };
 }

@@ -1,13 +1,19 @@
+// The plugin and the tools. Unlike the service, they need ADK itself at run time.
 import {
   BasePlugin,
+  BaseTool,
   type Context,
   type Event,
   type InvocationContext,
   isFinalResponse,
   type LlmRequest,
+  type RunAsyncToolRequest,
 } from "@google/adk";
+import type { FunctionDeclaration } from "@google/genai";
+import { MEMORY_TOOLS } from "../../agent/memory-tools.ts";
+import type { Tool, ToolResult } from "../../agent/tool.ts";
+import { spokenText } from "../../app/events.ts";
 import { describeBackground } from "../../app/recall.ts";
-import { spokenText } from "./entries.ts";
 import { INTERNALS, type MemoryService } from "./service.ts";
 
 /** Makes an ADK plugin that stores each message and reply as it happens, and adds the top matches. */
@@ -86,4 +92,38 @@ function messageOf({ session, invocationId }: InvocationContext): Event | undefi
   return session.events.find(
     (event) => event.author === "user" && event.invocationId === invocationId,
   );
+}
+
+/** Makes ADK tools for the run's own user: `remember`, `recall`, `forget`, `save_note` and `search_memory`. */
+export function createMemoryTools(service: MemoryService): BaseTool[] {
+  return MEMORY_TOOLS.map((tool) => new MemoryTool(tool, service));
+}
+
+class MemoryTool extends BaseTool {
+  readonly #tool: Tool;
+  readonly #service: MemoryService;
+
+  constructor(tool: Tool, service: MemoryService) {
+    super(tool);
+    this.#tool = tool;
+    this.#service = service;
+  }
+
+  override _getDeclaration(): FunctionDeclaration {
+    const { name, description, parameters } = this.#tool;
+    return { name, description, parametersJsonSchema: parameters };
+  }
+
+  override async runAsync({ args, toolContext }: RunAsyncToolRequest): Promise<ToolResult> {
+    const { open, options } = this.#service[INTERNALS];
+    const run = toolContext.invocationContext;
+    const app = open(run.session);
+    const facts = this.name === "forget" ? await app.listFacts() : [];
+    const result = await this.#tool.call(args, { app, options });
+    const forgotten = facts.find(({ id }) => id === result.id);
+    const { invocationId, session } = run;
+    if (forgotten)
+      await app.forgetInvocations(forgotten, { invocationId, events: session.events }, options);
+    return result;
+  }
 }
