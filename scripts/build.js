@@ -1,98 +1,84 @@
-// Compiles the library, and bundles the command line.
-// Node starts fastest from one CommonJS file, so all our code goes into program.cjs, and each heavy
-// package into a file of its own that is read only when it is needed.
+// Bundles the library and the command line. Only Google's SDKs stay outside the library, so an
+// install is small.
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { build } from "esbuild";
+import * as esbuild from "esbuild";
 import { CACHE, compile } from "./launcher.cjs";
 
-const OUT = "dist/cli";
-/** What every plan needs is compiled ahead. Such code cannot use `import()`, so that is apart too. */
-const COMPILED = ["@google/genai", "chrono-node/en", "zod"];
-const LAZY = [
-  "./import-url.ts",
-  "./mcp-sdk.ts",
-  "@bomb.sh/tab/commander",
-  "csv-stringify/sync",
-  "dotenv",
-  "ical-generator",
-  "ora",
-  "string-width",
-  "undici",
-  "unpdf",
-  "yaml",
-];
+const CLI = "dist/cli";
+/** Every command needs these. Any other package gets a file of its own, read on first use. */
+const ALWAYS_LOADED = ["chalk", "commander", "env-paths"];
+/** Every plan needs these, so they are compiled ahead, like the program. */
+const COMPILED = ["@google/genai", "chrono-node", "zod"];
+/** Compiled code cannot use `import()`, so the one module that must is kept apart too. */
+const IMPORTER = "./import-url.ts";
 
-/** Slow to load, and only for what we do not use: subprocesses, colour detection, formatting. */
-const UNUSED = [
-  ["node:child_process", "commander"],
-  ["#supports-color", "chalk"],
-  ["./impl/format", "jsonc-parser"],
-  ["./impl/edit", "jsonc-parser"],
-];
+const packageOf = (path) => /^(@[^/]+\/)?[^/]+/.exec(path)[0];
+const fileOf = (name) => `${name.match(/\w+/g).join("-")}.cjs`;
+const bundledFolders = new Set();
 
-const fileOf = (name) => `${name.replace(/\.ts$/, "").match(/\w+/g).join("-")}.cjs`;
-const chunks = new Map();
-const bundled = new Set();
-
-const splitChunks = {
-  name: "split-chunks",
-  setup(bundler) {
-    bundler.onResolve({ filter: /./ }, ({ path, namespace, resolveDir }) => {
-      if (namespace === "chunk") return { path, external: true };
-      if (UNUSED.some(([name, user]) => path === name && resolveDir.includes(user)))
-        return { path, namespace: "empty" };
-      if (![...COMPILED, ...LAZY].includes(path)) return undefined;
-      chunks.set(path, path.startsWith(".") ? join(resolveDir, path) : path);
-      return { path, namespace: "chunk" };
-    });
-    bundler.onLoad({ filter: /./, namespace: "empty" }, () => ({
-      contents: "module.exports = {};",
-    }));
-    bundler.onLoad({ filter: /./, namespace: "chunk" }, ({ path }) => ({
-      contents: `export * from "./${fileOf(path)}"; export { default } from "./${fileOf(path)}";`,
-    }));
-  },
-};
-
-/** Zod's error messages in fifty languages are half of it. */
-const englishOnly = {
-  name: "english-only",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" })),
-};
-
-async function bundle(entry, file, { isCompiled, plugins = [englishOnly] }) {
-  const outfile = join(OUT, file);
-  const { metafile } = await build({
-    entryPoints: [entry],
-    metafile: true,
-    outfile,
-    plugins,
+async function bundle(options) {
+  const { metafile } = await esbuild.build({
     bundle: true,
     platform: "node",
     format: "cjs",
     target: "node20",
     mainFields: ["module", "main"],
-    minifyWhitespace: true,
-    minifySyntax: true,
-    // Our own names stay, for stack traces.
-    minifyIdentifiers: file !== "program.cjs",
-    supported: { "dynamic-import": !isCompiled },
+    minify: true,
     legalComments: "eof",
     logLevel: "warning",
+    metafile: true,
+    ...options,
   });
-  for (const input of Object.keys(metafile.inputs))
-    bundled.add(/^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0]);
-  if (!isCompiled) return;
+  for (const input of Object.keys(metafile.inputs)) {
+    const [folder] = /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input) ?? [];
+    if (folder) bundledFolders.add(folder);
+  }
+}
+
+async function bundleCompiled(options) {
+  await bundle({ ...options, supported: { "dynamic-import": false } });
   // Pure ASCII is read and held at half the cost. esbuild leaves regular expressions unescaped.
   const escape = (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const { outfile } = options;
   writeFileSync(outfile, readFileSync(outfile, "utf8").replace(/[\x80-\uffff]/g, escape));
   writeFileSync(`${outfile}.${CACHE}`, compile(outfile).createCachedData());
 }
 
-function noticeOf(folder) {
+/** Points the program's imports at the packages' own files, and lists what each must export. */
+function splitPackages(packages) {
+  const setup = (build) => {
+    build.onResolve({ filter: /./ }, ({ path, importer, namespace, resolveDir }) => {
+      if (namespace === "split") return { path, external: true };
+      const isPackage = !/^(\.|node:)/.test(path) && !importer.includes("node_modules");
+      if (path !== IMPORTER && (!isPackage || ALWAYS_LOADED.includes(path))) return undefined;
+      const name = isPackage ? packageOf(path) : "import-url";
+      const source = isPackage ? path : join(resolveDir, path);
+      packages.set(name, new Set(packages.get(name)).add(source));
+      return { path: `./${fileOf(name)}`, namespace: "split" };
+    });
+    build.onLoad({ filter: /./, namespace: "split" }, ({ path }) => ({
+      contents: `export * from "${path}"; export { default } from "${path}";`,
+    }));
+  };
+  return { name: "split-packages", setup };
+}
+
+function bundlePackage([name, sources]) {
+  const paths = [...sources].map((source) => JSON.stringify(source));
+  const contents = `${paths.map((path) => `export * from ${path};`).join("")}
+    import * as first from ${paths[0]}; export default first.default;`;
+  const options = {
+    stdin: { contents, resolveDir: "." },
+    outfile: join(CLI, fileOf(name)),
+    // Not every package has a default export.
+    logOverride: { "import-is-undefined": "silent" },
+  };
+  return COMPILED.includes(name) ? bundleCompiled(options) : bundle(options);
+}
+
+function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
   return [
@@ -105,13 +91,33 @@ rmSync("dist", { recursive: true, force: true });
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
   stdio: "inherit",
 });
-await bundle("src/cli/main.ts", "program.cjs", { isCompiled: true, plugins: [splitChunks] });
-await Promise.all(
-  [...chunks].map(([name, entry]) =>
-    bundle(entry, fileOf(name), { isCompiled: COMPILED.includes(name) }),
-  ),
-);
-execFileSync(process.execPath, ["scripts/warm-up.cjs", join(OUT, "program.cjs")]);
-writeFileSync(join(OUT, "LICENSES.txt"), [...bundled].filter(Boolean).map(noticeOf).join("\n\n"));
-copyFileSync("scripts/launcher.cjs", join(OUT, "main.cjs"));
-chmodSync(join(OUT, "main.cjs"), 0o755);
+// Our own names stay in both bundles, for stack traces.
+const readable = { minify: false, minifyWhitespace: true, minifySyntax: true };
+await bundle({
+  ...readable,
+  entryPoints: ["src/index.ts", "src/adk.ts"],
+  outdir: "dist",
+  chunkNames: "chunks/[name]-[hash]",
+  format: "esm",
+  splitting: true,
+  external: ["@google/genai", "@google/adk"],
+  // For the CommonJS packages inside.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
+});
+
+// Node starts fastest from CommonJS, so the command line is bundled apart from the library.
+const packages = new Map();
+const program = join(CLI, "program.cjs");
+await bundleCompiled({
+  ...readable,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: program,
+  plugins: [splitPackages(packages)],
+});
+await Promise.all([...packages].map(bundlePackage));
+execFileSync(process.execPath, ["scripts/warm-up.cjs", program]);
+writeFileSync("dist/LICENSES.txt", [...bundledFolders].map(licenceOf).join("\n\n"));
+copyFileSync("scripts/launcher.cjs", join(CLI, "main.cjs"));
+chmodSync(join(CLI, "main.cjs"), 0o755);

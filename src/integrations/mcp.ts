@@ -1,15 +1,15 @@
-import { TOOLS } from "../agent/tools.ts";
-import type { App } from "../app/task-helper.ts";
-import { TaskHelperError } from "../errors.ts";
-import type { RunOptions } from "../progress.ts";
-import { clip, oneLine } from "../text.ts";
 import {
   fromJsonSchema,
   McpServer,
   ResourceNotFoundError,
   ResourceTemplate,
-  serveStdio,
-} from "./mcp-sdk.ts";
+} from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { TOOLS } from "../agent/tools.ts";
+import type { App } from "../app/task-helper.ts";
+import { TaskHelperError } from "../errors.ts";
+import type { RunOptions } from "../progress.ts";
+import { clip, oneLine } from "../text.ts";
 
 const PLANS_LISTED = 50;
 const INSTRUCTIONS =

@@ -1,6 +1,6 @@
 import type { ChalkInstance } from "chalk";
-import type stringWidth from "string-width";
 import { oneLine } from "../../text.ts";
+import { cliTruncate, stringWidth, wrapAnsi } from "./unicode.cjs";
 
 /** Where text is going. A pipe's width is infinite. */
 export interface Screen {
@@ -14,10 +14,7 @@ export type Paint = (text: string) => string;
 const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193○●◆✓█░]*$/;
 
 export function widthOf(text: string): number {
-  if (NARROW.test(text)) return text.length;
-  // Loading its Unicode tables takes as long as a whole `--history`, so it waits until now.
-  // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-  return (require("string-width") as { default: typeof stringWidth }).default(text);
+  return NARROW.test(text) ? text.length : stringWidth(text);
 }
 
 export function padEnd(text: string, width: number): string {
@@ -35,30 +32,13 @@ export function widest(texts: string[]): number {
 /** Breaks a line at spaces, and inside a word too long for a line unless it must stay copyable. */
 export function wrap(text: string, width: number, { keepWords = false } = {}): string[] {
   if (width === Infinity || widthOf(text) <= width) return [text];
-  const lines: string[] = [];
-  let [line, used] = ["", 0];
-  const append = (piece: string, gap: string): void => {
-    const size = widthOf(piece);
-    if (used > 0 && used + gap.length + size > width) {
-      lines.push(line);
-      [line, used] = [piece, size];
-    } else [line, used] = [line + gap + piece, used + gap.length + size];
-  };
-  for (const [, gap = "", word = ""] of text.matchAll(/( *)([^ ]+)/g)) {
-    if (keepWords || widthOf(word) <= width) append(word, gap);
-    else for (const [at, char] of characters(word).entries()) append(char, at === 0 ? gap : "");
-  }
-  return [...lines, line];
+  return wrapAnsi(text, width, { hard: !keepWords }).split("\n");
 }
 
 export function truncate(text: string, width: number): string {
   if (width === Infinity || widthOf(text) <= width) return text;
-  let [kept, used] = ["", 1];
-  for (const char of characters(text.slice(0, width * 8))) {
-    if ((used += widthOf(char)) > width) break;
-    kept += char;
-  }
-  return `${kept.trimEnd()}…`;
+  // Cut first, so that a long text is not measured whole. No character is 8 code units a column.
+  return cliTruncate(text.slice(0, width * 8), width);
 }
 
 /** Any text after a label, wrapped so that it stays clear of the label's column. */
@@ -105,9 +85,4 @@ export function stack(...blocks: string[][]): string[] {
   return blocks
     .filter((block) => block.length > 0)
     .flatMap((block, at) => (at ? ["", ...block] : block));
-}
-
-function characters(text: string): string[] {
-  if (NARROW.test(text)) return text.split("");
-  return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
 }

@@ -1,12 +1,11 @@
-import { fstatSync, writeSync } from "node:fs";
-import { Chalk, type ChalkInstance } from "chalk";
+import chalk, { Chalk, type ChalkInstance, chalkStderr } from "chalk";
 import type { Ora } from "ora";
 import { redact } from "../../app/keys.ts";
 import { systemCode } from "../../errors.ts";
 import { plainText } from "../../text.ts";
 import { type Screen, wrap } from "../render/layout.ts";
 
-const WIDEST = 100;
+const WIDEST = 120;
 const NARROWEST = 30;
 
 /** All output goes through here: results to stdout, everything else to stderr. */
@@ -33,14 +32,15 @@ export interface Output {
 
 export function openOutput(): Output {
   let hidden: string[] = [];
+  const { stdout, stderr } = process;
   // With stderr gone there is nobody to tell.
-  const stderr = openSink("stderr", () => {});
-  const stdout = openSink("stdout", (error) => {
+  stderr.on("error", () => {});
+  stdout.on("error", (error) => {
     if (systemCode(error) === "EPIPE") process.exit(0);
     stderr.write(`Error: Cannot write the output (${systemCode(error)}).\n`);
     process.exit(6);
   });
-  const screen = screenOf(stdout);
+  const screen = screenOf(stdout, chalk);
   let spinner: Ora | undefined;
   let isMidLine = false;
   // Stopping one that is already stopped would move the cursor to the start of the line.
@@ -59,7 +59,7 @@ export function openOutput(): Output {
     endLine();
     const wasSpinning = spinner?.isSpinning;
     stopSpinner();
-    stderr.write(redact(`${render(screenOf(stderr)).join("\n")}\n`, hidden));
+    stderr.write(redact(`${render(screenOf(stderr, chalkStderr)).join("\n")}\n`, hidden));
     if (wasSpinning) spinner?.start();
   };
   // Redacted before wrapping, which could split a key.
@@ -87,9 +87,9 @@ export function openOutput(): Output {
       ]);
     },
     async loadSpinner() {
-      if (spinner || !stderr.isTerminal || process.env.TERM === "dumb") return;
+      if (spinner || !stderr.isTTY || process.env.TERM === "dumb") return;
       const { default: ora } = await import("ora");
-      const color = screenOf(stderr).color.level > 0 && "cyan";
+      const color = screenOf(stderr, chalkStderr).color.level > 0 && "cyan";
       spinner = ora({ color, discardStdin: false, isEnabled: true });
     },
     spin(text) {
@@ -105,17 +105,11 @@ export function openOutput(): Output {
 }
 
 /** A pipe gets whole lines, which are easier to search, unless COLUMNS asks for a width. */
-function screenOf(sink: Sink): Screen {
-  const columns = sink.columns() || Number(process.env.COLUMNS);
+function screenOf(stream: NodeJS.WriteStream, detected: ChalkInstance): Screen {
+  const columns = stream.columns || Number(process.env.COLUMNS);
   const width = columns > 0 ? Math.max(NARROWEST, Math.min(columns, WIDEST)) : Infinity;
-  return { color: colorOf(sink), width };
-}
-
-function colorOf(sink: Sink): ChalkInstance {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isForced = FORCE_COLOR !== undefined && !["0", "false"].includes(FORCE_COLOR);
-  const isCapable = FORCE_COLOR === undefined && sink.isTerminal && TERM !== "dumb";
-  return new Chalk({ level: !NO_COLOR && (isForced || isCapable) ? 1 : 0 });
+  // Chalk 5 does not read NO_COLOR.
+  return { color: process.env.NO_COLOR ? new Chalk({ level: 0 }) : detected, width };
 }
 
 /** JSON.stringify leaves these raw, and a terminal would obey them. */
@@ -124,33 +118,4 @@ function escapeControls(json: string): string {
     /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
-}
-
-/** Standard output or standard error. */
-export interface Sink {
-  isTerminal: boolean;
-  columns: () => number | undefined;
-  write: (text: string) => void;
-}
-
-/** Writes straight to a pipe or a file, because loading Node's streams is a sixth of a short run. */
-export function openSink(name: "stdout" | "stderr", onError: (error: unknown) => void): Sink {
-  const descriptor = name === "stdout" ? 1 : 2;
-  const open = (): NodeJS.WriteStream => process[name].on("error", onError);
-  let stream = fstatSync(descriptor).isCharacterDevice() ? open() : undefined;
-  return {
-    isTerminal: stream?.isTTY ?? false,
-    columns: () => stream?.columns,
-    write(text) {
-      let rest = Buffer.from(text);
-      try {
-        if (!stream) while (rest.length > 0) rest = rest.subarray(writeSync(descriptor, rest));
-      } catch (error) {
-        // A full pipe that may not block: only a stream can wait for it.
-        if (systemCode(error) === "EAGAIN") stream = open();
-        else onError(error);
-      }
-      stream?.write(rest);
-    },
-  };
 }
