@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
-import { parseAgent } from "../src/agent/agent-file.ts";
+import { parseAgent } from "../src/agent/agent.ts";
 import { TOOLS } from "../src/agent/tools.ts";
 import { exampleIn } from "./support/docs.ts";
 import { sandbox } from "./support/sandbox.ts";
