@@ -4,6 +4,9 @@ export const MODES = ["simple", "reasoned"] as const;
 /** `simple` is one request. `reasoned` outlines the goal first, then expands the outline. */
 export type Mode = (typeof MODES)[number];
 
+/** The estimate of a step that was given none. */
+export const DEFAULT_MINUTES = 30;
+
 export type Status = "open" | "done" | "skipped";
 
 /** How often a routine comes round. */

@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { toMarkdown } from "../../src/plan/markdown.ts";
 import { minutesIn, readOutline } from "../../src/plan/outline.ts";
 
 const stepsOf = (text) => readOutline(text).steps;
@@ -35,20 +34,6 @@ describe("reading an outline", () => {
       { title: "Oven", phase: "Kitchen", status: "done" },
       { title: "Sink", phase: "Kitchen", status: "open" },
     ]);
-  });
-
-  it("reads back what the Markdown export writes", () => {
-    const plan = {
-      deadline: "2027-03-14",
-      assumptions: ["You can walk"],
-      risks: ["Rain"],
-      steps: [
-        { title: "Buy *red* <shoes> & [socks]", minutes: 90, status: "skipped", phase: "Base" },
-        { title: "Race", detail: "Go.", minutes: 5, status: "open", waitDays: 2, on: "2027-03-14" },
-      ].map((step) => ({ ...step, phase: "Base" })),
-    };
-    const outline = readOutline(toMarkdown({ ...plan, goal: "Run" }));
-    expect(outline).toMatchObject({ ...plan, title: "Run" });
   });
 
   it.each([

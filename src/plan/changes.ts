@@ -1,0 +1,174 @@
+// What a change did to a plan, worked out from the plan before and after, whoever made it.
+import { clip, counted, oneLine } from "../text.ts";
+import { type Day, shortDay } from "../time/day.ts";
+import { duration } from "../time/duration.ts";
+import { isOpen, type Plan, refOf, type Session, type Step } from "./plan.ts";
+
+export interface Change {
+  verb:
+    | "added"
+    | "deleted"
+    | "changed"
+    | "moved"
+    | "ticked off"
+    | "skipped"
+    | "reopened"
+    | "worked on"
+    | "ended"
+    | "revised"
+    | "archived"
+    | "restored";
+  plan: Plan;
+  /** Absent when the change is to the plan as a whole. */
+  step?: Step;
+  /** Such as `45m (was 30m)` or `fixed on Sat 9 Jan`. */
+  details: string[];
+}
+
+type Maybe = string | false | undefined;
+type Words = (day: Day) => string;
+
+export function changesBetween(before: Plan | undefined, plan: Plan, today: Day): Change[] {
+  const day: Words = (each) => shortDay(each, today);
+  const { steps = [] } = plan;
+  if (!before) return [{ verb: "added", plan, details: [counted(steps.length, "step")] }];
+  if (before.beforeRevision?.plan !== plan.beforeRevision?.plan) {
+    return [{ verb: "revised", plan, details: plan.beforeRevision ? [] : ["back to what it was"] }];
+  }
+  const old = new Map(before.steps?.map((step) => [step.id, step]));
+  const ofSteps = steps.flatMap((step): Change[] => {
+    const was = old.get(step.id);
+    old.delete(step.id);
+    const change = was
+      ? (workOn(step, was, day, today) ?? {
+          verb: "changed",
+          details: fields(plan, step, was, day),
+        })
+      : { verb: "added" as const, details: fields(plan, step, bare(step), day) };
+    const isChanged = change.verb !== "changed" || change.details.length > 0;
+    return isChanged ? [{ ...change, plan, step }] : [];
+  });
+  const deleted = [...old.values()].map((step): Change => ({
+    verb: "deleted",
+    plan,
+    step,
+    details: [],
+  }));
+  return [...ofPlan(plan, before, day), ...deleted, ...ofSteps];
+}
+
+/** One line, such as `Ticked off 1.2 (Buy shoes): took 35m.` */
+export function summarise(changes: Change[]): string {
+  const name = ({ plan, step }: Change): string => (step ? refOf(plan, step) : `plan ${plan.id}`);
+  const clauses = [...new Set(changes.map(({ verb }) => verb))].map((verb) => {
+    const [first, ...more] = changes.filter((change) => change.verb === verb);
+    if (more.length > 0) return `${verb} ${clip([first!, ...more].map(name).join(", "), 80)}`;
+    const { plan, step, details } = first!;
+    const title = clip(oneLine(step?.title ?? plan.goal), 60);
+    return `${verb} ${name(first!)} (${title})${details.length > 0 ? ": " : ""}${details.join(", ")}`;
+  });
+  const line = clauses.join("; ") || "nothing changed";
+  return `${line[0]!.toUpperCase()}${line.slice(1)}.`;
+}
+
+function ofPlan(plan: Plan, was: Plan, day: Words): Change[] {
+  if (!plan.archived !== !was.archived) {
+    return [{ verb: plan.archived ? "archived" : "restored", plan, details: [] }];
+  }
+  const details = present([
+    plan.goal !== was.goal && renamed(was.goal),
+    told(
+      "due",
+      "no deadline",
+      plan.deadline && day(plan.deadline),
+      was.deadline && day(was.deadline),
+    ),
+    told("starts", "no start date", plan.start && day(plan.start), was.start && day(was.start)),
+  ]);
+  return details.length > 0 ? [{ verb: "changed", plan, details }] : [];
+}
+
+function workOn(
+  step: Step,
+  was: Step,
+  day: Words,
+  today: Day,
+): Pick<Change, "verb" | "details"> | undefined {
+  const took = (minutes?: number): Maybe => minutes !== undefined && `took ${duration(minutes)}`;
+  const when = (date?: Day): Maybe => date && date !== today && `on ${day(date)}`;
+  if (step.status !== was.status || step.finishedOn !== was.finishedOn) {
+    if (isOpen(step)) return { verb: "reopened", details: [] };
+    if (step.repeat) return { verb: "ended", details: [] };
+    const details = present([when(step.finishedOn), took(step.took)]);
+    return { verb: step.status === "done" ? "ticked off" : "skipped", details };
+  }
+  const [added, removed] = [newSession(step, was), newSession(was, step)];
+  if (added?.movedTo) {
+    return {
+      verb: "moved",
+      details: [`the session of ${day(added.day)} to ${day(added.movedTo)}`],
+    };
+  }
+  if (step.repeat && added) {
+    const details = present([`the session of ${day(added.day)}`, took(added.took)]);
+    return { verb: added.skipped ? "skipped" : "ticked off", details };
+  }
+  if (removed) return { verb: "reopened", details: [`the session of ${day(removed.day)}`] };
+  if (step.took === was.took) return undefined;
+  if (!isOpen(step)) return { verb: "ticked off", details: present([took(step.took)]) };
+  const sofar = `${duration(step.took ?? 0)} so far, of an estimated ${duration(step.minutes)}`;
+  return { verb: "worked on", details: present([when(added?.day), sofar]) };
+}
+
+function newSession({ sessions = [] }: Step, was: Step): Session | undefined {
+  const known = new Set(was.sessions?.map((session) => JSON.stringify(session)));
+  return sessions.find((session) => !known.has(JSON.stringify(session)));
+}
+
+function bare({ id, title, minutes, status, detail }: Step): Step {
+  return { id, title, minutes, status, detail, after: [] };
+}
+
+function fields(plan: Plan, step: Step, was: Step, day: Words): string[] {
+  const field = (lead: string, none: string, words: (of: Step) => Maybe): Maybe =>
+    told(lead, none, words(step), words(was));
+  return present([
+    step.title !== was.title && renamed(was.title),
+    step.detail !== was.detail && (step.detail ? "new detail" : "no detail"),
+    field("takes", "", ({ minutes }) => duration(minutes)),
+    field("after", "waits for nothing", ({ after }) =>
+      after.map((id) => refOf(plan, { id })).join(" and "),
+    ),
+    field("fixed on", "no fixed date", ({ on }) => on && day(on)),
+    field("repeats", "no longer repeats", howOften),
+    field("only on", "on any day", ({ days, repeat }) => !repeat && days && namesOf(days)),
+    field("at", "no time of day", ({ at }) => at),
+    field(
+      step.repeat ? "from" : "not before",
+      "may start at once",
+      ({ from }) => from && day(from),
+    ),
+    field("until", "no last day", ({ repeat }) => repeat?.until && day(repeat.until)),
+    field("at most", "may be done early", ({ daysBefore: days }) =>
+      days === undefined ? undefined : `${counted(days, "day")} ahead`,
+    ),
+  ]);
+}
+
+function howOften({ repeat, days }: Step): Maybe {
+  if (!repeat) return undefined;
+  const rule = repeat.times ? `${counted(repeat.times, "time")} a week` : `every ${repeat.every}`;
+  return days ? `${rule} on ${namesOf(days)}` : rule;
+}
+
+const namesOf = (days: string[]): string =>
+  days.map((name) => name[0]!.toUpperCase() + name.slice(1)).join(" ");
+
+const renamed = (was: string): string => `was "${clip(oneLine(was), 60)}"`;
+
+function told(lead: string, none: string, now: Maybe, was: Maybe): Maybe {
+  if ((now || "") === (was || "")) return undefined;
+  return `${now ? `${lead} ${now}` : none}${was ? ` (was ${was})` : ""}`;
+}
+
+const present = (texts: Maybe[]): string[] => texts.filter((text): text is string => !!text);
