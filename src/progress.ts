@@ -28,7 +28,18 @@ const WORDS = {
   dateRead: (what: "Deadline" | "Start" | "Date", day: Day) => `${what}: ${longDay(day)}.`,
   fileClipped: (model: string, kept: number, length: number) =>
     `${model} gets the first ${kept} of the file's ${length} characters.`,
+
+  // Free time
   weekReplaced: (was: string) => `This replaces the whole week, which was: ${was}`,
+  calendarOld: (name: string, reason: string, day: Day) =>
+    `The calendar ${name} ${reason}, so its copy from ${longDay(day)} is used.`,
+  calendarLeftOut: (name: string, reason: string) =>
+    `The calendar ${name} ${reason}, so its busy time is left out.`,
+  calendarCutShort: (name: string) => `The calendar ${name} is damaged, so events may be missing.`,
+  eventsUnread: (name: string, count: number) =>
+    `The calendar ${name} has ${counted(count, "event")} that could not be read in full.`,
+  zoneUnknown: (name: string) =>
+    `The calendar ${name} has times in an unknown zone, which are read as your own.`,
 
   // Storage
   foreignEntries: (path: string, count: number) =>

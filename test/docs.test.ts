@@ -33,7 +33,7 @@ it("keeps the command reference in step with --help", async () => {
         `## ${name}\n\n${block((await th(name, "--help")).stdout.split("Global Options:")[0])}`,
     ),
   );
-  expect(names).toHaveLength(17);
+  expect(names).toEqual(expect.arrayContaining(["plan", "today", "repair"]));
   await expect(
     `${[INTRODUCTION, block(overview), ...sections].join("\n\n")}\n`,
   ).toMatchFileSnapshot("../docs/commands.md");

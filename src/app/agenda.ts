@@ -1,9 +1,9 @@
-import { readFreeTime } from "../history/availability.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import { type Schedule, schedule } from "../schedule/schedule.ts";
 import type { Day } from "../time/day.ts";
-import { ASSUMED_WEEK, freeMinutes, type Week } from "../time/week.ts";
+import { freeMinutes, type Week } from "../time/week.ts";
+import { readCalendar } from "./availability.ts";
 import type { Memory } from "./recall.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -27,11 +27,11 @@ export interface Scheduled {
 export async function agendaOf(
   workspace: Workspace,
   plans: Plan[],
-  _options: RunOptions,
+  options: RunOptions,
 ): Promise<Agenda> {
   const today = workspace.today();
-  const chosen = readFreeTime(workspace.stores.freeTime);
-  const week = (chosen ?? ASSUMED_WEEK).map(freeMinutes);
+  const free = await readCalendar(workspace, options);
+  const week = free.week.map(freeMinutes);
   const scheduled = schedule(plans, week, today, workspace.timeZone);
-  return { ...scheduled, today, week, isWeekAssumed: !chosen, plans };
+  return { ...scheduled, today, week, isWeekAssumed: free.isAssumed, plans };
 }

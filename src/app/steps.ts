@@ -1,5 +1,5 @@
 import { TaskHelperError } from "../errors.ts";
-import { readFreeTime, writeFreeTime } from "../history/availability.ts";
+import { readAvailability, usualWeek } from "../history/availability.ts";
 import { changePlans, type History } from "../history/plans.ts";
 import { readRef, stepOf, withPartDone, withStep } from "../plan/edit.ts";
 import { unblockedSteps } from "../plan/graph.ts";
@@ -7,7 +7,6 @@ import { isOpen, type Plan, type Status, type Step } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import { checkedText, oneLine } from "../text.ts";
 import type { Day } from "../time/day.ts";
-import { ASSUMED_WEEK, freeMinutes, readWeek, type Week } from "../time/week.ts";
 import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -122,24 +121,6 @@ export async function setArchived(
   return unique.map(history.get);
 }
 
-/** The weekly free time, after setting it if `typed` is given. */
-export async function freeTime(
-  { stores, timestamp }: Workspace,
-  typed: string | undefined,
-  options: RunOptions,
-): Promise<{ week: Week; isAssumed: boolean }> {
-  if (typed !== undefined) {
-    const was = await writeFreeTime(stores.freeTime, readWeek(typed), timestamp(), options);
-    if (was)
-      options.onProgress?.({
-        type: "notice",
-        message: `This replaces the whole week, which was: ${was}`,
-      });
-  }
-  const week = readFreeTime(stores.freeTime);
-  return { week: (week ?? ASSUMED_WEEK).map(freeMinutes), isAssumed: !week };
-}
-
 /** Changes plans, and returns the history and the schedule as they then are. */
 export async function change(
   workspace: Workspace,
@@ -148,7 +129,7 @@ export async function change(
 ): Promise<{ history: History; agenda: Agenda }> {
   const today = workspace.today();
   // Read first, so that its damage is not reported after a change that did succeed.
-  readFreeTime(workspace.stores.freeTime);
+  usualWeek(workspace.stores.freeTime, readAvailability(workspace.stores.freeTime));
   const history = await changePlans(workspace.stores.history, edit, today, options);
   return { history, agenda: await agendaOf(workspace, history.current(), options) };
 }

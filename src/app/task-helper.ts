@@ -4,6 +4,7 @@ import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspac
 // Loaded on first use, so that `today` does not wait for the planner's libraries.
 const plans = () => import("./plans.ts");
 const steps = () => import("./steps.ts");
+const availability = () => import("./availability.ts");
 const planning = () => import("./planning.ts");
 const exporting = () => import("./export.ts");
 const memories = () => import("./memories.ts");
@@ -29,7 +30,9 @@ const OPERATIONS = {
   finishPart: steps,
   editStep: steps,
   setArchived: steps,
-  freeTime: steps,
+
+  freeTime: availability,
+  setAway: availability,
 
   exportPlans: exporting,
 

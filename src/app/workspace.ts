@@ -20,6 +20,8 @@ export interface WorkspaceOptions extends Partial<Scope> {
   keys?: (() => Promise<string[]>) | undefined;
   /** Shared by workspaces that use the same services. */
   outages?: Outages | undefined;
+  /** Fetches calendars. */
+  fetch?: typeof fetch | undefined;
   now?: (() => Date) | undefined;
   timeZone?: string | undefined;
 }
@@ -34,6 +36,7 @@ export interface Workspace {
   remote: () => Promise<RemoteMemory | undefined>;
   keys: () => Promise<string[]>;
   outages: Outages;
+  fetch: typeof fetch;
   now: () => Date;
   /** Unix seconds. */
   timestamp: () => number;
@@ -57,6 +60,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     remote: options.remote ?? none,
     keys,
     outages,
+    fetch: options.fetch ?? ((url, init) => fetch(url, init)),
     now,
     timestamp: () => Math.floor(now().getTime() / 1000),
     today: () => dayOf(now(), timeZone),

@@ -1,6 +1,7 @@
 import { type Command, type CommanderError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { TaskHelperError } from "../errors.ts";
+import { addAvailabilityCommands } from "./commands/availability.ts";
 import { addChatCommands } from "./commands/chat.ts";
 import { addExportCommand } from "./commands/export.ts";
 import { addFollowCommands } from "./commands/follow.ts";
@@ -64,6 +65,7 @@ export function addCommands(program: Command, setup: Setup, terminal: Terminal):
   addHistoryCommands(program, setup, terminal);
   program.commandsGroup("Following through:");
   addFollowCommands(program, setup, terminal);
+  addAvailabilityCommands(program, setup, terminal);
   addReviseCommand(program, setup, terminal);
   addExportCommand(program, setup, terminal);
   program.commandsGroup("Memory:");

@@ -1,5 +1,5 @@
 import { type Day, type DayRange, toDayNumber, weekdayOfNumber } from "../time/day.ts";
-import type { UsualWeek, Window } from "../time/week.ts";
+import type { Interval, UsualWeek, Window } from "../time/week.ts";
 
 export type { Window };
 
@@ -9,9 +9,6 @@ export interface Calendar {
   windows(day: Day): readonly Window[];
   isAway(day: Day): boolean;
 }
-
-/** From and to, in wall-clock minutes after midnight. */
-export type Interval = readonly [from: number, to: number];
 
 export interface CalendarParts {
   week: UsualWeek;

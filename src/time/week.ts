@@ -1,6 +1,8 @@
 import { TaskHelperError } from "../errors.ts";
-import { WEEKDAY_KEYS, WEEKDAYS } from "./day.ts";
-import { duration, readMinutes } from "./duration.ts";
+import { clip } from "../text.ts";
+import { type Weekday, WEEKDAY_KEYS } from "./day.ts";
+import { duration, normalized, readMinutes } from "./duration.ts";
+import { readTime, readWeekdays } from "./typed-time.ts";
 
 /** A stretch of free time within one day. */
 export interface Window {
@@ -15,76 +17,137 @@ export type UsualWeek = readonly (readonly Window[])[];
 /** Minutes free on each day of the week, Monday first. At least one day has some. */
 export type Week = readonly number[];
 
+/** From and to, in wall-clock minutes. */
+export type Interval = readonly [from: number, to: number];
+
 export const MINUTES_PER_DAY = 24 * 60;
 
-export const ASSUMED_WEEK: UsualWeek = WEEKDAYS.map(() => [{ minutes: 120 }]);
+export const ASSUMED_WEEK: UsualWeek = WEEKDAY_KEYS.map(() => [{ minutes: 120 }]);
 
 export const freeMinutes = (windows: readonly Window[]): number =>
   windows.reduce((sum, { minutes }) => sum + minutes, 0);
 
-const GROUPS = new Map([
-  ["weekdays", "mon-fri"],
-  ["weekday", "mon-fri"],
-  ["weekends", "sat-sun"],
-  ["weekend", "sat-sun"],
-  ["daily", "mon-sun"],
-  ["all", "mon-sun"],
-]);
+/** In order, with those that overlap or touch joined. */
+export function merged(intervals: readonly Interval[]): Interval[] {
+  const joined: [number, number][] = [];
+  for (const [from, to] of intervals.toSorted((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+    else joined.push([from, to]);
+  }
+  return joined;
+}
 
-/** Reads `mon-fri=1h sat,sun=3h`. Days that are not named have no time, and later rules win. */
+/**
+ * Reads `mon-fri=07:00-08:00+18:00-20:00 sat,sun=3h`. Days that are not named have no time, later
+ * rules win, and a time that comes first with no days is for every day.
+ */
 export function readWeek(typed: string): UsualWeek {
-  const week = WEEKDAYS.map((): Window[] => []);
-  const text = typed.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-  for (const rule of splitRules(text)) {
-    const [days = "", time] = rule.split("=");
-    const minutes = readAmount(time, rule);
-    for (const day of days.split(",")) {
-      const numbers = readDays(day);
-      if (!numbers) throw invalid(`"${day.trim()}" is not a day of the week.`);
-      for (const number of numbers) week[number] = minutes > 0 ? [{ minutes }] : [];
-    }
+  const text = normalized(typed);
+  const startsWithTime = /^(?:[\d.]|half |an? )/.test(text);
+  const week = new Map<Weekday, Window[]>();
+  for (const [days, time] of splitRules(startsWithTime ? `daily=${text}` : text)) {
+    const windows = readWindows(time, days);
+    for (const day of readWeekdays(days)) week.set(day, windows);
   }
-  if (week.flat().length === 0) throw invalid("That leaves no time on any day.");
-  return week;
+  if ([...week.values()].flat().length === 0) throw invalid("That leaves no time on any day.");
+  return WEEKDAY_KEYS.map((day) => week.get(day) ?? []);
 }
 
-/** Days and times may both hold spaces, so a new rule begins at the first day named after a `=`. */
-function splitRules(text: string): string[] {
-  const rules = [""];
-  for (const word of text.split(/(?<=[ ,;=])/)) {
-    const [name = ""] = word.split(/[ ,;=–-]/);
-    if (rules.at(-1)!.includes("=") && readDays(name)) rules.push(word);
-    else rules[rules.length - 1] += word;
-  }
-  return rules.map((rule) => rule.replace(/[,; ]{1,3}$/, ""));
+/** Days and times may both hold spaces and commas, so the days are the longest end that reads. */
+function splitRules(text: string): [days: string, time: string][] {
+  const [first = "", ...parts] = text.split("=").map((part) => part.trim());
+  if (parts.length === 0) throw invalid(`"${clip(text, 60)}" is not DAYS=TIME.`);
+  let next = first;
+  return parts.map((part, at) => {
+    const days = next;
+    const cut = at < parts.length - 1 ? startOfDays(part) : part.length;
+    next = part.slice(cut);
+    return [days, part.slice(0, cut).replace(/(?:[ ,;]|\band){1,5}$/, "")];
+  });
 }
 
-function readAmount(time: string | undefined, rule: string): number {
-  const minutes = time === undefined ? undefined : readMinutes(time);
-  if (minutes === undefined || rule.split("=").length > 2) {
-    throw invalid(`"${rule}" is not DAYS=TIME.`);
+function startOfDays(text: string): number {
+  const starts = [...text.matchAll(/(?<=[ ,;])[^ ,;]/g)].map(({ index }) => index).slice(-20);
+  const start = starts.find((index) => areWeekdays(text.slice(index))) ?? starts.at(-1);
+  if (start === undefined) throw invalid(`A space is missing in "${clip(text, 60)}".`);
+  return start;
+}
+
+function areWeekdays(text: string): boolean {
+  try {
+    return readWeekdays(text).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+function readWindows(time: string, days: string): Window[] {
+  if (/^(?:off|none|no|nothing|busy|-)$/.test(time)) return [];
+  const rule = clip(`${days}=${time}`, 60);
+  const amount = readMinutes(time.replace(/ (?:a day|per day|each|daily)$/, ""));
+  if (amount === undefined) {
+    const hours = time.split(/ ?(?:[+,&]|\band\b) ?/).map((range) => readHours(range, rule));
+    return merged(hours).map(([start, end]) => ({ start, minutes: end - start }));
+  }
+  if (amount > MINUTES_PER_DAY) throw invalid(`"${rule}" is more than a day has.`);
+  if (time.includes(":") && amount >= 6 * 60) {
+    const hours = `${clockTime(amount)}-${clockTime(Math.min(amount + 120, MINUTES_PER_DAY))}`;
+    throw invalid(
+      `"${rule}" is ambiguous: it could be a time of day or an amount.`,
+      `Write ${days}=${hours} for hours of the day, or ${days}=${duration(amount)} for an amount.`,
+    );
   }
   // "sat=3" is more likely hours than minutes.
-  if (minutes > 0 && minutes < 15 && /^ ?[\d.]+$/.test(time!)) {
+  if (amount > 0 && amount < 15 && /^[\d.]+$/.test(time)) {
     throw invalid(`"${rule}" needs a unit: ${time}h or ${time}m.`);
   }
-  if (minutes > MINUTES_PER_DAY) throw invalid(`"${rule}" is more than a day has.`);
-  return minutes;
+  return amount > 0 ? [{ minutes: amount }] : [];
 }
 
-function readDays(typed: string): number[] | undefined {
-  const text = typed.trim();
-  const names = (GROUPS.get(text) ?? text).split(/ ?[-–] ?/);
-  const [first = -1, last = first] = names.map((name) =>
-    WEEKDAYS.findIndex((day) => name.length > 1 && `${day.toLowerCase()}s`.startsWith(name)),
+/** `18:00-20:00`, `18-20` or `6-8pm` */
+function readHours(range: string, rule: string): Interval {
+  const [from, to, extra] = range.split(/ ?(?:-|\.\.| to ) ?/);
+  if (!from || !to || extra !== undefined) throw invalid(`"${rule}" is not DAYS=TIME.`);
+  const end = /^24(?::00)?$/.test(to) ? MINUTES_PER_DAY : minuteOf(to) || MINUTES_PER_DAY;
+  const start = readStart(from, to, end);
+  if (start < end) return [start, end];
+  throw invalid(
+    `"${rule}" does not end after it starts.`,
+    "Hours end by midnight. Write a late night like: fri=22:00-24:00 sat=00:00-01:00",
   );
-  if (first < 0 || last < 0 || names.length > 2) return undefined;
-  return Array.from({ length: ((last - first + 7) % 7) + 1 }, (_, offset) => (first + offset) % 7);
+}
+
+/** A start with no am or pm takes its meaning from the end: `6-8pm`, `11-1pm`, `9-17`. */
+function readStart(from: string, to: string, end: number): number {
+  if (!/^(?:[1-9]|1[0-2])(?:[:.]\d\d)?$/.test(from)) return minuteOf(from);
+  const [morning, afternoon] = [minuteOf(`${from}am`), minuteOf(`${from}pm`)];
+  if (/m\.?$|midnight/.test(to)) return afternoon < end ? afternoon : morning;
+  // In `6:30-8:30` and `9-17` the clock is the 24-hour one, on which 12 is noon.
+  return from.startsWith("12") ? afternoon : morning;
+}
+
+function minuteOf(typed: string): number {
+  const [hours, minutes] = readTime(typed).split(":");
+  return Number(hours) * 60 + Number(minutes);
+}
+
+/** `07:05` */
+export function clockTime(minutes: number): string {
+  return [Math.floor(minutes / 60), minutes % 60]
+    .map((part) => String(part).padStart(2, "0"))
+    .join(":");
+}
+
+/** `1h30` or `18:00-20:00` */
+export function formatWindow({ start, minutes }: Window): string {
+  if (start === undefined) return duration(minutes);
+  return `${clockTime(start)}-${clockTime(start + minutes)}`;
 }
 
 /** The week as `readWeek` takes it. */
 export function formatWeek(week: UsualWeek): string {
-  const times = week.map((windows) => windows.map(({ minutes }) => duration(minutes)).join("+"));
+  const times = week.map((windows) => windows.map(formatWindow).join("+"));
   const daysWith = (time: string): string =>
     WEEKDAY_KEYS.map((day, index) => (times[index] === time ? day : "."))
       .join(",")
@@ -96,6 +159,9 @@ export function formatWeek(week: UsualWeek): string {
   return distinct.map((time) => `${daysWith(time)}=${time}`).join(" ");
 }
 
-function invalid(message: string): TaskHelperError {
-  return new TaskHelperError("input", message, "Write it like: mon-fri=1h sat,sun=3h");
+function invalid(
+  message: string,
+  hint = "Write it like: mon-fri=18:00-20:00 sat,sun=3h",
+): TaskHelperError {
+  return new TaskHelperError("input", message, hint);
 }

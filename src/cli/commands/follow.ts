@@ -2,9 +2,9 @@ import { type Command, Option } from "commander";
 import type { App } from "../../app/task-helper.ts";
 import { planView, ticksView, todayView } from "../../app/views.ts";
 import { TaskHelperError } from "../../errors.ts";
-import { type Day, longDay, WEEKDAYS } from "../../time/day.ts";
+import { type Day, longDay } from "../../time/day.ts";
 import { minutes, planIds } from "../arguments.ts";
-import { renderTicks, renderToday, renderWeek } from "../render/follow.ts";
+import { renderTicks, renderToday } from "../render/follow.ts";
 import { hanging } from "../render/layout.ts";
 import { renderFooter, stepRows } from "../render/plan.ts";
 import type { Setup } from "../setup/setup.ts";
@@ -54,11 +54,6 @@ export function addFollowCommands(program: Command, setup: Setup, terminal: Term
     .argument("<plan...>", "plan numbers", planIds)
     .option("--undo", "put them back")
     .action((ids: number[], { undo }: DoneFlags) => archive(setup.app(), terminal, ids, !undo));
-  program
-    .command("free")
-    .description("show or set your weekly free time")
-    .argument("[days=time...]", "the whole week, such as mon-fri=1h sat,sun=3h")
-    .action((rules: string[]) => free(setup.app(), terminal, rules));
 }
 
 async function today(app: App, terminal: Terminal): Promise<void> {
@@ -122,17 +117,5 @@ async function archive(
   terminal.result(
     () => plans.map(({ id, goal }) => ({ id, goal, archived })),
     (screen) => plans.flatMap(({ id, goal }) => hanging(screen, `${verb} plan ${id}: `, goal)),
-  );
-}
-
-async function free(app: App, terminal: Terminal, rules: string[]): Promise<void> {
-  const { week, isAssumed } = await app.freeTime(
-    rules.length > 0 ? rules.join(" ") : undefined,
-    terminal.run,
-  );
-  const days = WEEKDAYS.map((day, at) => [day.slice(0, 3).toLowerCase(), week[at]] as const);
-  terminal.result(
-    () => ({ minutes: Object.fromEntries(days), assumed: isAssumed }),
-    (screen) => renderWeek(screen, week, isAssumed),
   );
 }

@@ -3,9 +3,8 @@ import type { Ticks } from "../../app/steps.ts";
 import { isOpen, type Plan, refOf, totalMinutes } from "../../plan/plan.ts";
 import type { Slot } from "../../schedule/schedule.ts";
 import { oneLine } from "../../text.ts";
-import { longDay, shortDay, WEEKDAYS } from "../../time/day.ts";
+import { longDay, shortDay } from "../../time/day.ts";
 import { duration } from "../../time/duration.ts";
-import type { Week } from "../../time/week.ts";
 import {
   cells,
   hanging,
@@ -115,17 +114,4 @@ function renderProgress({ color }: Screen, plan: Plan): string {
   const rest =
     open.length > 0 ? `${duration(totalMinutes(open))} left` : color.green.bold("finished!");
   return `Plan ${plan.id}  ${bar}  ${progressOf(plan)} · ${rest}`;
-}
-
-export function renderWeek(screen: Screen, week: Week, isAssumed: boolean): string[] {
-  const { color } = screen;
-  const most = Math.max(...week);
-  const timeWidth = widest(week.map(duration));
-  const days = week.map((minutes, at) => {
-    const bar = color.cyan("█".repeat(Math.ceil((minutes / most) * BAR)));
-    const time = padStart(minutes > 0 ? duration(minutes) : "–", timeWidth);
-    return `${WEEKDAYS[at]!.slice(0, 3)}  ${time}${minutes > 0 ? `  ${bar}` : ""}`;
-  });
-  const total = `${duration(week.reduce((a, b) => a + b))} a week`;
-  return [...days, color.dim(total), ...renderAssumedWeek(screen, { isWeekAssumed: isAssumed })];
 }

@@ -10,6 +10,7 @@ import {
   readSettings,
   type SettingFlags,
   type Settings,
+  transportFor,
 } from "./settings.ts";
 
 /** Turns the global flags and the environment into an app. Nothing is read until it is needed. */
@@ -24,8 +25,10 @@ export function createSetup(flags: () => SettingFlags, terminal: Terminal): Setu
   const settings = once(() => readSettings(flags()));
   const keys = once(async () => terminal.hideKeys(await readKeys(flags())));
   const models = () => import("./models.ts");
+  const send: typeof fetch = async (url, init) => transportFor(await settings())(url, init);
   const services = {
     keys,
+    fetch: send,
     model: once(async () => (await models()).chooseModel(await settings(), terminal)),
     embedder: once(async () => (await models()).chooseEmbedder(await settings(), terminal)),
     remote: once(async () => (await models()).chooseRemote(await settings())),
