@@ -1,7 +1,7 @@
 // A wrong date is worse than none, and the model reads whatever is left. So a date counts only if
-// a word such as "by" leads to it, it ends its clause, and nothing before it gives it another role.
+// a word such as "by" leads to it, it ends its clause, and nothing around it gives it another role.
 import { mentionsDate, readingsOf } from "./date-words.ts";
-import { addDays, type Day, daysBetween } from "./day.ts";
+import { type Day, daysBetween } from "./day.ts";
 import { normalized } from "./duration.ts";
 import { daysMeant, splitTime } from "./typed-day.ts";
 
@@ -10,187 +10,240 @@ export interface GoalDates {
   start?: Day;
 }
 
-/** A date in a goal, with the word that leads to it and the text on either side. */
+/** A date in a goal, with its surroundings. */
 interface Phrase {
-  before: string;
+  from: number;
+  to: number;
+  /** The word that leads to it, such as `by`. Empty before `next friday` or `tomorrow`. */
   marker: string;
-  /** As typed, since capitals tell a title or an acronym from a date. */
-  typed: string;
   /** In lower case, without its time of day. */
   date: string;
   hasTime: boolean;
+  /** `3 weeks`, as opposed to a date. */
+  isSpan: boolean;
+  /** What the date leaves to be inferred. */
+  missing: "week" | "year" | undefined;
+  daysAhead: number;
+  /** The text before it, in lower case, back to the start of the goal, its sentence or its clause. */
+  before: string;
+  sentence: string;
+  clause: string;
+  /** The rest of its clause. */
   after: string;
 }
 
+const anyOf = (words: string): RegExp =>
+  new RegExp(String.raw`\b(?:${words.replaceAll(", ", "|")})\b`);
+
 const MARKER =
-  /\b(?:(no later than|by|before|due|deadline|within|in|on|starting|beginning|from)(?: (?:is|on|by|from|in))?:? |(?=(?:next|this) |tomorrow\b))/gi;
+  /\b(?:(no later than|by|before|due|deadline|within|in|on|starting|beginning|from)(?: (?:is|on|by|from|in|under|the next))?:? |(?=(?:next|this) |tomorrow\b))/gi;
 const CLAUSE_END =
   /[.,;!?)]+(?= |$)|$| (?=[-–—(]|(?:so|because|with|without|while|using|starting|beginning|by|please|at the latest)\b)/gi;
-const SPAN = /^(?:an?|\d+) (?:day|week|fortnight|month|year)s?(?:['’]?s? time)?$/;
+const SPAN =
+  /^(?!.*\b(?:next|this)\b)(?=an? |\d).*(?<![a-z])(?:day|week|wk|fortnight|month|mo|year|yr)s?(?:['’]?s? time)?$/;
 
-const HABIT = /\b(?:every|each|daily|weekly|monthly|always|never|per|times|twice|once)\b/i;
-const NEGATION = /\b(?:not|no|since|until|from|than|ago)\s*$|n['’]t\b|\b(?:not|cannot|avoid)\b/i;
+/** After a date, these show that it is not for the whole goal. */
+const MORE_TO_COME = anyOf("then, after, afterwards, later, or");
+const HABIT = anyOf("every, each, daily, weekly, monthly, always, per, times, twice, once");
+const NEGATION = /\b(?:no|not|never|cannot|avoid)\b|n['’]t\b|\b(?:since|until|from|than)$/;
 /** The date belongs to a thing that the goal mentions: "the loan that I took on 3 March". */
-const SUBCLAUSE =
-  /\S (?:that|which|who|what|why|how|when|where|if|about|after|I|we|they|he|she)\b/i;
+const RELATIVE_CLAUSE = /\b(?:that|which|who)\b|\w (?:i|we|they|he|she)\b/;
 const PARTICIPLE =
-  /\b(?:\w{2,}[^e\W]ed|bought|sold|sent|made|taken|written|paid|born|built|held|lost|left|got|given|met|spent|done)(?: \w+ly| out| up| off| back)? $/i;
+  /\b(?:\w{2,}[^e\W]ed|bought|sold|sent|made|taken|written|paid|born|built|held|lost|left|got|given|met|spent|done)(?: \w+ly| out| up| off| back)?$/;
 /** "Get the house painted by Friday" has a participle, and is a deadline all the same. */
-const RESULT = /\b(?:get|have|be|want|need)\b/i;
-/** With these, "in 3 days" is how long something lasts, a record, or the end of a title. */
-const NOT_A_COUNTDOWN =
-  /\b(?:time|first(?= \w+ $)|best|worst|most|biggest|see|visit|tour|explore|travel|trip|itinerary|cross|hike)\b|\b(?:read|reread|watch|rewatch|listen to) (?!\d)/i;
+const WISH = anyOf("get, getting, have, be, want, need");
 const OPENS_WITH_START =
-  /^(?:I (?:want|need|plan|would like|'d like) to )?(?:start|begin|restart|resume)\b/i;
+  /^(?:i (?:want|need|plan|would like) to )?(?:start|begin|restart|resume)\b/;
 
 /** The deadline and the start that a goal states in plain English, such as "by 20 March". */
 export function datesIn(goal: string, today: Day): GoalDates {
   const text = goal
     .normalize("NFKC")
-    .replace(/\s*\n\s*/g, ". ")
-    .replace(/\s+/g, " ")
-    .trim();
-  const phrases = phrasesIn(text, today);
+    .split("\n")
+    .map((line) => line.replace(/\s+/g, " ").trim())
+    .filter(Boolean)
+    .join(". ");
   const dates: GoalDates = {};
-  // From the end, as the last of several deadlines is the one for the whole goal.
-  let rest = "";
   let end = text.length;
-  for (const phrase of phrases.toReversed()) {
-    rest += phrase.after.slice(0, Math.max(0, phrase.after.length - (text.length - end)));
-    if (mentionsDate(rest) || /\b(?:then|after|afterwards|or)\b/i.test(rest)) break;
-    const role = roleOf(phrase, today);
-    const day = role && dayOfPhrase(phrase, role, today);
+  // From the end, as the last of several deadlines is the one for the whole goal.
+  for (const phrase of phrasesIn(text, today).toReversed()) {
+    const rest = text.slice(phrase.to, end);
+    if (mentionsDate(rest) || MORE_TO_COME.test(rest.toLowerCase())) break;
+    const role = roleOf(phrase);
+    const day = role && dayOf(phrase, role, today);
     if (!day) break;
     dates[role] ??= day;
-    end = phrase.before.length;
+    end = phrase.from;
   }
   return dates.start && dates.deadline && dates.start > dates.deadline ? {} : dates;
 }
 
 function phrasesIn(text: string, today: Day): Phrase[] {
   const phrases: Phrase[] = [];
-  let readUpTo = 0;
   for (const match of text.matchAll(MARKER)) {
-    if (match.index < readUpTo) continue;
-    const from = match.index + match[0].length;
-    const ends = [...text.slice(from, from + 60).matchAll(CLAUSE_END)].map(
-      ({ index }) => from + index,
-    );
-    for (const end of ends.toReversed()) {
-      const typed = text.slice(from, end);
-      const { date, time } = splitTime(normalized(typed));
-      if (daysMeant(date, today, { direction: "future", edge: "last" }).length === 0) continue;
-      const [before, after] = [text.slice(0, match.index), text.slice(end)];
-      phrases.push({
-        before,
-        marker: match[1]?.toLowerCase() ?? "",
-        typed,
-        date,
-        hasTime: !!time,
-        after,
-      });
-      readUpTo = end;
-      break;
-    }
+    if (match.index < (phrases.at(-1)?.to ?? 0)) continue;
+    const start = match.index + match[0].length;
+    const ends = [...text.slice(start, start + 60).matchAll(CLAUSE_END)];
+    const longest = ends
+      .map(({ index }) => phraseAt(text, match, start + index, today))
+      .findLast(Boolean);
+    if (longest) phrases.push(longest);
   }
   return phrases;
 }
 
-function roleOf(phrase: Phrase, today: Day): keyof GoalDates | undefined {
-  const { before, marker, date, hasTime, after } = phrase;
-  const sentence = before.split(/[.!?] /).at(-1)!;
-  const clause = sentence
-    .split(/[,;:(] ?(?=\S)/)
+function phraseAt(
+  text: string,
+  marker: RegExpExecArray,
+  to: number,
+  today: Day,
+): Phrase | undefined {
+  const typed = text.slice(marker.index + marker[0].length, to);
+  const { date, time } = splitTime(normalized(typed));
+  const [day] = daysMeant(date, today, { direction: "future", edge: "last" });
+  if (!day || isLookalike(typed, date)) return undefined;
+  const before = text.slice(0, marker.index).toLowerCase();
+  if ((before.match(/["“”]/g)?.length ?? 0) % 2 === 1) return undefined;
+  const sentence = before
+    .split(/[.!?] /)
     .at(-1)!
-    .replace(/^(?:and |but |so )?(?:I|we)\b/i, "");
-  if (
-    isLookalike(phrase) ||
-    NEGATION.test(clause) ||
-    SUBCLAUSE.test(` ${clause}`.replace(/^ (?=that|which|who)/, "x "))
-  )
-    return undefined;
-  if (PARTICIPLE.test(clause) && !RESULT.test(clause)) return undefined;
-  const isSpan = SPAN.test(date);
-  // A later sentence gives background, unless it names the deadline.
-  if (
-    sentence !== before &&
-    sentence.trim() &&
-    !/^(?:due|deadline)$/.test(marker) &&
-    !RESULT.test(sentence)
-  )
-    return undefined;
-
-  if (marker === "starting" || marker === "beginning") {
-    // In "prepare for the job starting on 1 March" it is the job that starts.
-    const isOfSomethingElse = /\b(?:prepare|ready|before)\b|\b(?:for|an?|the|my|our)\b[^,]*$/i.test(
-      before,
-    );
-    return isOfSomethingElse && !/^(?:today|tomorrow)$/.test(date) ? undefined : "start";
-  }
-  if (marker === "from")
-    return /^(?:tomorrow|next )/.test(date) && !/\b(?:an?|the|my|our)\b/i.test(clause)
-      ? "start"
-      : undefined;
-  if (OPENS_WITH_START.test(sentence) && /^(?:in|on|)$/.test(marker)) {
-    // "Start a business in six months" is as likely to be the time allowed.
-    const isFar =
-      daysMeant(date, today, { direction: "future", edge: "first" })[0]! > addDays(today, 31);
-    return isSpan && isFar ? undefined : "start";
-  }
-  if (/\b(?:start|begin)(?:s|ing|ning)?\b/i.test(clause.replace(OPENS_WITH_START, "")))
-    return undefined;
-
-  if (marker === "in" || marker === "within") {
-    const isRate =
-      /^(?:a|1) day$/.test(date) || (/^(?:a|1) week$/.test(date) && /\d/.test(normalized(clause)));
-    const isPlain =
-      isSpan && !isRate && !HABIT.test(clause) && !NOT_A_COUNTDOWN.test(normalized(clause) + " ");
-    return isPlain && !HABIT.test(after.split(/[.,;]/)[0]!) ? "deadline" : undefined;
-  }
-  if (isSpan && marker !== "due" && marker !== "deadline") return undefined;
-  const [reading] = readingsOf(date, today, "future");
-  // "By Friday" comes round again with a habit; "by 20 March" does not.
-  if (
-    HABIT.test(`${sentence} ${after.split(/[.,;]/)[0]}`) &&
-    (reading?.missing !== "year" || !/[a-z]{3}/.test(date.replace("the ", "")))
-  )
-    return undefined;
-  if (marker === "on" || marker === "") {
-    const isOneDay = !!reading && reading.from === reading.to;
-    const isNamed = /\d/.test(date) || hasTime || /^(?:this|next|tomorrow)/.test(date);
-    const isTopic =
-      /\b(?:essay|report|article|paper|book|talk|presentation|lesson|research|up|reflect) $/i.test(
-        clause,
-      );
-    return isOneDay && isNamed && !(marker === "on" && isTopic) ? "deadline" : undefined;
-  }
-  return "deadline";
+    .trim();
+  return {
+    from: marker.index,
+    to,
+    marker: marker[1]?.toLowerCase() ?? "",
+    date,
+    hasTime: time !== undefined,
+    isSpan: SPAN.test(date),
+    missing: readingsOf(date, today, "future")[0]?.missing,
+    daysAhead: daysBetween(today, day),
+    before: before.trim(),
+    sentence,
+    clause: normalized(
+      sentence
+        .split(/[,;:(] ?(?=\D)/)
+        .at(-1)!
+        .slice(-300),
+    ),
+    after: text.slice(to).split(/[.,;]/, 1)[0]!.toLowerCase(),
+  };
 }
 
-/** Words that parse as a date and are something else: a title, an amount, an exam, a fraction. */
-function isLookalike({ typed, date, before }: Phrase): boolean {
-  const isInQuotes = (before.match(/["“”]/g)?.length ?? 0) % 2 === 1;
+/** Words that parse as a date, but are likely to be something else. */
+function isLookalike(typed: string, date: string): boolean {
+  const isTitleOrAcronym = /\b(?:Day|Week|Month|Year)s?$|^(?:SAT|SUN|MAR|sun|Tomorrow)$/.test(
+    typed,
+  );
+  const isNoun = /^(?:week|month|year|weekend|now)$|^the (?:week|month|year|[a-z]{3}|march)$/.test(
+    date,
+  );
+  const isAmount =
+    /\d ?[dhmswy]$|^\d+[-/. ]+\d+$|^\d+\.\d+ [a-z]|\b(?:hours?|hrs?|quarters?)\b/.test(date);
+  const isVague = /\b(?:few|several|half|last|ago)\b|^next year$/.test(date);
+  return isTitleOrAcronym || isNoun || isAmount || isVague;
+}
+
+function roleOf(phrase: Phrase): keyof GoalDates | undefined {
+  const { marker, before, sentence, clause } = phrase;
+  if (NEGATION.test(clause) || RELATIVE_CLAUSE.test(clause)) return undefined;
+  if (PARTICIPLE.test(clause) && !WISH.test(clause)) return undefined;
+  // A later sentence gives background, unless it says what is wanted or due.
+  const isBackground = sentence !== "" && sentence !== before && !WISH.test(sentence);
+  if (isBackground && marker !== "due" && marker !== "deadline") return undefined;
+
+  const opensWithStart = OPENS_WITH_START.test(sentence);
+  if (
+    /^(?:starting|beginning|from)$/.test(marker) ||
+    (opensWithStart && /^(?:in|on|)$/.test(marker))
+  ) {
+    return isPlainStart(phrase) ? "start" : undefined;
+  }
+  if (!opensWithStart && /\b(?:start|begin)(?:s|ing|ning)?\b/.test(clause)) return undefined;
+  return isPlainDeadline(phrase) ? "deadline" : undefined;
+}
+
+const NAMES_A_THING = anyOf("a, an, the, my, our");
+const PREPARES = anyOf("prepare, ready, study, revise, train, practi[cs]e");
+
+function isPlainStart({ marker, date, isSpan, daysAhead, sentence, clause }: Phrase): boolean {
+  if (marker === "from") return /^(?:tomorrow|next )/.test(date) && !NAMES_A_THING.test(clause);
+  if (marker === "starting" || marker === "beginning") {
+    // In "buy a suit for the job starting on 1 March" it is the job that starts.
+    const isOfAThing =
+      /\b(?:prepare|ready|before)\b/.test(sentence) ||
+      (NAMES_A_THING.test(clause) && !clause.endsWith(","));
+    return !isOfAThing || /^(?:today|tomorrow)$/.test(date);
+  }
+  // "Start a business in six months" is as likely to be the time allowed.
+  return !isSpan || daysAhead <= 31;
+}
+
+function isPlainDeadline(phrase: Phrase): boolean {
+  const { marker, isSpan, missing, date, sentence, clause, after } = phrase;
+  // "By Friday" comes round again with a habit; "by 20 March" does not.
+  const isOnce = missing === "year" || /\d{4}/.test(date);
+  if (!isOnce && HABIT.test(`${sentence} ${after}`)) return false;
+  if (marker === "in" || marker === "within") return isSpan && isCountdown(phrase);
+  if (marker === "on" || marker === "") return isAppointment(phrase);
+  // "Delete the emails before March" may choose the emails.
+  if (
+    marker === "before" &&
+    /\b(?:delete|archive|clear|remove|find)\b.*s$|\beverything$/.test(clause)
+  )
+    return false;
+  // "By 2 weeks" is an amount.
+  return !isSpan || marker === "due" || marker === "deadline";
+}
+
+const RECORD = anyOf("time, first, best, worst, most, biggest");
+const JOURNEY = anyOf(
+  "see, visit, tour, explore, travel, trip, itinerary, cross, hike, walk, cycle, drive",
+);
+const TOPIC = anyOf("about, after, what, why, when, where, if");
+const WORK_WITH_A_TITLE =
+  /\b(?:read|reread|watch|rewatch|listen to) (?!\d)|\bthe (?:book|film|course) \w/;
+
+/** "In 3 days" may also be a record, a rate, the length of a journey or the end of a title. */
+function isCountdown({ date, clause }: Phrase): boolean {
+  const isRate = /^(?:a|1) day$/.test(date) || (/^(?:a|1) week$/.test(date) && /\d/.test(clause));
+  const isPolicy = /\b(?:reply|respond|answer)\b| to$/.test(clause);
   return (
-    isInQuotes ||
-    /\b(?:Day|Week|Month|Year)s?$|^(?:SAT|SUN|MAR)$/.test(typed) ||
-    /^(?:week|month|year|weekend|now)$|^the (?:day|week|month|year|[a-z]{3}|march)$/.test(date) ||
-    /\d ?[dhmswy]$|\b(?:hours?|hrs?|minutes?|mins?|seconds?|quarters?|few|several|half|last|ago)\b/.test(
-      date,
-    ) ||
-    /^\d+[-/. ]+\d+$|^\d+\.\d|^\d+(?:st|nd|rd|th)$/.test(date.replace(/^\d\d?\.\d\d?\.\d{4}$/, ""))
+    !isRate &&
+    !isPolicy &&
+    ![RECORD, JOURNEY, TOPIC, WORK_WITH_A_TITLE].some((each) => each.test(clause))
   );
 }
 
-function dayOfPhrase({ marker, date }: Phrase, role: keyof GoalDates, today: Day): Day | undefined {
-  const text = marker === "before" ? `before ${date}` : date;
-  const edge = role === "start" ? "first" : "last";
-  const [day, other] = daysMeant(text, today, { direction: "future", edge });
-  if (!day || other || day < today) return undefined;
-  const [reading] = readingsOf(date, today, "future");
+/** "On 14 March", "on Saturday at 7pm" or "next Thursday", as the day when the goal happens. */
+function isAppointment({
+  marker,
+  date,
+  hasTime,
+  isSpan,
+  missing,
+  daysAhead,
+  clause,
+}: Phrase): boolean {
+  if (isSpan || TOPIC.test(clause) || /\bfrom\b/.test(clause)) return false;
+  if (marker === "")
+    return /day$|^tomorrow$/.test(date) && !/\b(?:better|brighter|of)$/.test(clause);
+  if (/\b(?:essay|report|article|paper|book|talk|lesson|research|up|reflect)$/.test(clause))
+    return false;
+  // "The charge on 15 July", typed in January, is nearer to last July.
+  const mayBePast = missing === "year" && daysAhead > 182;
+  if (mayBePast && /\b(?:the|my|our)\b/.test(clause) && !PREPARES.test(clause)) return false;
+  return /\d/.test(date) || hasTime;
+}
+
+function dayOf(phrase: Phrase, role: keyof GoalDates, today: Day): Day | undefined {
+  const { marker, date, missing, daysAhead } = phrase;
   // Said on a Monday, "by Monday" is today or in a week.
-  if (reading?.missing === "week" && reading.from === today) return undefined;
+  if (missing === "week" && daysAhead === 0) return undefined;
   // A date that has just gone by is more likely that day than the same one next year.
   const recentDays = marker === "by" || marker === "before" ? 14 : 90;
-  const isRecent = reading?.missing === "year" && daysBetween(today, reading.to) > 365 - recentDays;
-  return isRecent && reading.from === reading.to ? undefined : day;
+  if (missing === "year" && /\d/.test(date) && daysAhead > 365 - recentDays) return undefined;
+  const words = marker === "before" ? `before ${date}` : date;
+  const edge = role === "start" ? "first" : "last";
+  const [day, other] = daysMeant(words, today, { direction: "future", edge });
+  return day && day >= today && !other ? day : undefined;
 }

@@ -7,6 +7,9 @@ describe("the dates in a goal", () => {
   it.each([
     ["move house in six weeks", "2027-02-15"],
     ["Learn to juggle within 30 days", "2027-02-03"],
+    ["Run a 5k in the next 8 weeks", "2027-03-01"],
+    ["Learn how to swim by June", "2027-06-30"],
+    ["Study for the bar exam on July 27", "2027-07-27"],
     ["Read 12 books in 6 months", "2027-07-04"],
     ["Finish the report by Friday", "2027-01-08"],
     ["Finish the report by 5pm on Friday!", "2027-01-08"],
@@ -45,6 +48,8 @@ describe("the dates in a goal", () => {
     "Improve my 5k time by 2 minutes",
     "Extend our runway by 6 months",
     "Bring the launch forward by a week",
+    "Shorten the project by a couple of weeks",
+    "Delay the move by 3 wks",
     "Cut costs by 1/3",
     "Raise my GPA by 0.5",
     "Sort the photos by month",
@@ -79,6 +84,14 @@ describe("the dates in a goal", () => {
     "Finish the report by Monday",
     "Finish the report by 03/04/2027",
     "Buy a present for May",
+    "Walk the Camino in 30 days",
+    "Dispute the charge on 15 July",
+    "Organise the photos from the trip on 3 May",
+    "Delete old files before March",
+    "Build a better tomorrow",
+    "Reply to customers within 2 days",
+    "Finish chapter 1 by Friday, and chapter 2 later",
+    "Don't spend money before March",
     "Plan 3 days in Rome",
   ])("are none in: %s", (goal) => expect(datesIn(goal, MONDAY)).toEqual({}));
 });
