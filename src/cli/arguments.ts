@@ -1,5 +1,5 @@
 // Reads the values of arguments, and completes them in a shell.
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, type Option } from "commander";
 import { TaskHelperError } from "../errors.ts";
 import { readMinutes } from "../time/duration.ts";
 
@@ -23,6 +23,20 @@ export function minutes(typed: string): number {
   const count = readMinutes(typed);
   if (count !== undefined) return count;
   throw new InvalidArgumentError("Write it like 45, 2h or 1h30.");
+}
+
+/** Limits an option to its choices, typed in any case or by another name. */
+export function oneOf(
+  option: Option,
+  choices: readonly string[],
+  otherNames: Record<string, string> = {},
+): Option {
+  return option.choices(choices).argParser((typed) => {
+    const word = typed.trim().toLowerCase();
+    const choice = choices.find((each) => each === word || each === otherNames[word]);
+    if (choice !== undefined) return choice;
+    throw new InvalidArgumentError(`Allowed choices are ${choices.join(", ")}.`);
+  });
 }
 
 const SHELLS = ["bash", "zsh", "fish"];

@@ -7,7 +7,7 @@ import { systemCode, TaskHelperError } from "../../errors.ts";
 import type { Store } from "../../storage/record.ts";
 import { followLinks } from "../../storage/replace.ts";
 import { counted } from "../../text.ts";
-import { planId } from "../arguments.ts";
+import { oneOf, planId } from "../arguments.ts";
 import { archivedNotice, renderAssumedWeek, renderTrouble } from "../render/trouble.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Terminal } from "../terminal/terminal.ts";
@@ -25,7 +25,11 @@ export function addExportCommand(program: Command, setup: Setup, terminal: Termi
     .description("write plans for a calendar, Todoist or a document")
     .argument("[plan]", "a plan's number; all active plans by default", planId)
     .addOption(
-      new Option("--format <format>", "by default, from the file's name, or md").choices(FORMATS),
+      oneOf(new Option("--format <format>", "by default, from the file's name, or md"), FORMATS, {
+        markdown: "md",
+        ical: "ics",
+        mmd: "mermaid",
+      }),
     )
     .option("-o, --output <file>", "write to a file")
     .action((id: number | undefined, flags: Flags) => run(setup.app(), terminal, id, flags));

@@ -4,9 +4,8 @@ import type { PlanOptions } from "../../app/planning.ts";
 import { planView } from "../../app/views.ts";
 import { TaskHelperError } from "../../errors.ts";
 import { type Mode, MODES } from "../../plan/plan.ts";
-import { clip } from "../../text.ts";
-import { countFrom } from "../arguments.ts";
-import { readDocument } from "../input.ts";
+import { countFrom, oneOf } from "../arguments.ts";
+import { readDocument, titleOf } from "../input.ts";
 import { renderPlan } from "../render/plan.ts";
 import { describeUsage, renderRequest } from "../render/request.ts";
 import type { LoadedAgent } from "../setup/agents.ts";
@@ -28,11 +27,12 @@ export function addPlanCommand(program: Command, setup: Setup, terminal: Termina
     .command("plan")
     .summary("make, save and print a plan")
     .description("Make, save and print a plan. A quoted goal alone does the same.")
-    .argument("[goal...]", "what you want to achieve; the file's first line by default")
+    .argument("[goal...]", "what you want to achieve; the file's title by default")
     .addOption(
-      new Option("--mode <mode>", "one request, or an outline and then steps")
-        .choices(MODES)
-        .default("reasoned"),
+      oneOf(
+        new Option("--mode <mode>", "one request, or an outline and then steps"),
+        MODES,
+      ).default("reasoned"),
     )
     .option("--by <date>", 'the deadline: 2027-03-14, "14 March", "in 6 weeks"')
     .option("--file <path>", "notes to plan from, or - for standard input")
@@ -54,7 +54,7 @@ async function plan(
     throw new TaskHelperError("input", "There is no goal.", hint);
   }
   const notes = flags.file === undefined ? undefined : await readDocument(flags.file, terminal.run);
-  const goal = words.length > 0 ? words.join(" ") : firstLine(notes ?? "");
+  const goal = words.length > 0 ? words.join(" ") : titleOf(notes ?? "");
   const adviser =
     flags.agent === undefined
       ? undefined
@@ -115,15 +115,5 @@ export function printPlan(terminal: Terminal, scheduled: Scheduled, render = ren
   terminal.result(
     () => planView(scheduled),
     (screen) => render(screen, scheduled),
-  );
-}
-
-function firstLine(notes: string): string {
-  return clip(
-    notes
-      .trim()
-      .split("\n", 1)[0]!
-      .replace(/^#+\s*/, ""),
-    200,
   );
 }
