@@ -38,6 +38,8 @@ export interface AgentEvent {
   content?: Content;
   partial?: boolean;
   isCompacted?: boolean;
+  /** With `rewindBeforeInvocationId`, it takes back that invocation and all since. */
+  actions?: object;
 }
 
 /** ADK's `MemoryEntry`, with the two fields that its Python version also has. */
@@ -68,17 +70,52 @@ export async function addEvents(
   options: RunOptions,
 ): Promise<void> {
   const { events, sessionId: session = "", customMetadata: metadata } = request;
+  const live = await applyRewinds(workspace, session, events, options);
   const isForgotten = readForgotten(workspace.stores);
-  const turns = events.flatMap((event): NewTurn[] => {
+  const turns = live.flatMap((event): NewTurn[] => {
     const text = spokenText(event.content);
     if (!text || event.partial || event.isCompacted || isForgotten(invocationKey(event))) return [];
     const author = event.author ?? event.content?.role ?? "user";
     const eventId = event.id || digest([author, text, event.timestamp]);
     const timestamp = (event.timestamp || workspace.now().getTime()) / 1000;
-    return [{ session, author, text, timestamp, eventId, metadata }];
+    const invocationId = event.invocationId || undefined;
+    return [{ session, author, text, timestamp, eventId, invocationId, metadata }];
   });
   await store(workspace, turns, options);
 }
+
+/** Returns the events that no rewind took back, and deletes the stored turns that one did. */
+async function applyRewinds(
+  workspace: Workspace,
+  session: string,
+  events: AgentEvent[],
+  options: RunOptions,
+): Promise<AgentEvent[]> {
+  if (!events.some(rewindTarget)) return events;
+  const stored = readTurns(workspace.stores.turns).filter((turn) => turn.session === session);
+  // A rewind may come alone, after the events that it takes back.
+  const given = new Set(events.map(({ id }) => id));
+  const earlier = stored
+    .filter(({ eventId, invocationId }) => invocationId && !given.has(eventId))
+    .map(({ eventId, invocationId }): AgentEvent => ({ id: eventId, invocationId }));
+  const history = [...earlier, ...events];
+
+  const rewound = new Set<AgentEvent>();
+  for (const [end, event] of history.entries()) {
+    const target = rewindTarget(event);
+    const start = target ? history.findIndex(({ invocationId }) => invocationId === target) : -1;
+    if (start >= 0) for (const each of history.slice(start, end)) rewound.add(each);
+  }
+  const ids = new Set([...rewound].map(({ id }) => id));
+  const names = stored
+    .filter(({ eventId }) => eventId && ids.has(eventId))
+    .map(({ id }) => `t${id}`);
+  if (names.length > 0) await deleteEntries(workspace, { names }, options);
+  return events.filter((event) => !rewound.has(event));
+}
+
+const rewindTarget = ({ actions }: AgentEvent): unknown =>
+  isObject(actions) && actions.rewindBeforeInvocationId;
 
 export async function addEntries(
   workspace: Workspace,

@@ -17,6 +17,8 @@ export interface Turn {
   replyTo?: number | undefined;
   /** Another program's id for it, by which it is stored only once. */
   eventId?: string | undefined;
+  /** That program's id for the exchange, by which it can be rewound. */
+  invocationId?: string | undefined;
   /** That program's own data about it. */
   metadata?: unknown;
   /** The ids of the facts and notes that it saved, repeated or drew on. */
@@ -120,6 +122,7 @@ function toTurn(record: StoredRecord): Turn {
     timestamp,
     replyTo: typeof replyTo === "number" ? replyTo : undefined,
     eventId: typeof eventId === "string" ? eventId : undefined,
+    invocationId: typeof record.invocationId === "string" ? record.invocationId : undefined,
     metadata,
     sources: Array.isArray(sources) ? sources.map(String) : undefined,
     hidden: hidden === true,

@@ -41,7 +41,12 @@ export function createSetup(flags: () => SettingFlags, terminal: Terminal): Setu
     terminal.notice(`Using the ${HISTORY_FILE} in this folder.`);
     return { dir, historyFile: here };
   });
-  return { settings, keys, app: (parts) => openApp({ ...place(), ...services, ...parts }) };
+  const app: Setup["app"] = (parts = {}) => {
+    // A history in the current folder belongs to the command line, and to no agent's user.
+    const where = parts.app === undefined ? place() : { dir: dataFolder(flags().dir).dir };
+    return openApp({ ...where, ...services, ...parts });
+  };
+  return { settings, keys, app };
 }
 
 export function once<T>(make: () => T): () => T {

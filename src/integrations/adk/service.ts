@@ -1,10 +1,12 @@
 import type { BaseMemoryService, Event, Session } from "@google/adk";
-import type { Entry, Metadata } from "../../app/events.ts";
+import type { AgentEvent, Entry, Metadata } from "../../app/events.ts";
 import type { App } from "../../app/task-helper.ts";
 import { TaskHelperError } from "../../errors.ts";
 import type { Item } from "../../memory/recall/corpus.ts";
 import type { RunOptions } from "../../progress.ts";
 import { appFor, type MemorySettings } from "../library.ts";
+
+const TOP_K = 5;
 
 type MemoryEntry = Entry<NonNullable<Event["content"]>>;
 
@@ -18,7 +20,7 @@ export interface MemoryServiceOptions extends MemorySettings {
   onWarning?: ((message: string) => void) | undefined;
 }
 
-interface Scope {
+export interface Scope {
   appName: string;
   userId: string;
 }
@@ -57,7 +59,7 @@ export interface MemoryService extends BaseMemoryService {
 /** Makes a memory service for an ADK `Runner`. It ingests nothing until it is asked to. */
 export function createMemoryService(settings: MemoryServiceOptions): MemoryService {
   // oxlint-disable-next-line no-console -- ADK's interface has no other way to pass on a warning
-  const { topK = 5, onWarning = console.warn } = settings;
+  const { topK = TOP_K, onWarning = console.warn } = settings;
   const { outages } = appFor(settings).workspace;
   const inFlight = new Set<string>();
   const options: Internals["options"] = {
@@ -76,19 +78,30 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
     }
     return appFor({ ...settings, user: userId }, { app: settings.appName ?? appName, outages });
   };
+  return { ...memoryMethods(open, options), [INTERNALS]: { open, inFlight, options } };
+}
 
+/** The methods of the service, on whichever app `open` gives for a scope. */
+// oxlint-disable-next-line typescript/explicit-module-boundary-types -- `MemoryService` spells it out
+export function memoryMethods(
+  open: (scope: Scope) => App,
+  options: RunOptions & { topK?: number },
+) {
+  type Events = { events: AgentEvent[]; sessionId?: string; customMetadata?: Metadata };
   return {
-    [INTERNALS]: { open, inFlight, options },
-    addSessionToMemory: async (session) =>
+    addSessionToMemory: async (session: Scope & { id: string; events: AgentEvent[] }) =>
       open(session).addEvents({ events: session.events, sessionId: session.id }, options),
-    addEventsToMemory: async (request) => open(request).addEvents(request, options),
-    addMemory: async (request) => open(request).addEntries(request, options),
-    searchMemory: async (request) => ({
-      memories: await open(request).searchEntries(request.query, options),
-    }),
-    deleteMemory: async (request) => open(request).deleteEntry(request.id, options),
-    deleteSessionMemory: async (request) =>
+    addEventsToMemory: async (request: Scope & Events) => open(request).addEvents(request, options),
+    addMemory: async (request: Scope & { memories: Entry[]; customMetadata?: Metadata }) =>
+      open(request).addEntries(request, options),
+    searchMemory: async (request: Scope & { query: string; topK?: number }) => {
+      const { query, topK = options.topK ?? TOP_K } = request;
+      return { memories: await open(request).searchEntries(query, { ...options, topK }) };
+    },
+    deleteMemory: async (request: Scope & { id: string }) =>
+      open(request).deleteEntry(request.id, options),
+    deleteSessionMemory: async (request: Scope & { sessionId: string }) =>
       open(request).deleteEntries({ session: request.sessionId }, options),
-    deleteUserMemory: async (request) => open(request).deleteEntries({ all: true }, options),
+    deleteUserMemory: async (request: Scope) => open(request).deleteEntries({ all: true }, options),
   };
 }
