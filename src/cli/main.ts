@@ -37,7 +37,7 @@ async function main(argv: string[]): Promise<number> {
       return report(error, terminal, program.args[0], argv.includes("--verbose"));
     }
     if (error.message === SHORT_HELP) terminal.aside(() => [SHORT_HELP]);
-    else if (error.code !== "commander.help") terminal.fail(usageError(error, program.args));
+    else if (error.code !== "commander.help") terminal.fail(usageError(error, program));
     return EXIT.input;
   } finally {
     terminal.stopSpinner();

@@ -7,10 +7,11 @@ import { addExportCommand } from "./commands/export.ts";
 import { addFollowCommands } from "./commands/follow.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
+import { addMemoryServiceCommand } from "./commands/memory-service.ts";
 import { addPlanCommand } from "./commands/plan.ts";
 import { addReviseCommand } from "./commands/revise.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
-import { quoted } from "./route.ts";
+import { meantCommand, quoted } from "./meant-command.ts";
 import type { Setup } from "./setup/setup.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -71,13 +72,14 @@ export function addCommands(program: Command, setup: Setup, terminal: Terminal):
   program.commandsGroup("Memory:");
   addMemoryCommands(program, setup, terminal);
   addChatCommands(program, setup, terminal);
+  addMemoryServiceCommand(program, setup, terminal);
   program.commandsGroup("Upkeep:");
   addUpkeepCommands(program, setup, terminal);
   program.helpCommand("help [command]", "print help for a command");
 }
 
 /** Commander's complaints, in the shape of our own errors. */
-export function usageError(error: CommanderError, args: string[]): TaskHelperError {
+export function usageError(error: CommanderError, program: Command): TaskHelperError {
   const [problem = "", suggestion] = error.message.replace(/^error: /, "").split("\n");
   const sentence = problem
     .replace("command-argument value", "the value")
@@ -85,16 +87,19 @@ export function usageError(error: CommanderError, args: string[]): TaskHelperErr
     .replace(/^(unknown option '--[\w-]+)=.*/, "$1'")
     .replace(/^./, (letter) => letter.toUpperCase())
     .replace(/\.?$/, ".");
-  return new TaskHelperError("input", sentence, usageHint(problem, suggestion, args));
+  return new TaskHelperError("input", sentence, usageHint(problem, suggestion, program));
 }
 
-function usageHint(problem: string, suggestion: string | undefined, args: string[]): string {
+function usageHint(problem: string, suggestion: string | undefined, program: Command): string {
+  const { args } = program;
   const [command = "", ...words] = args;
   const help = `See task-helper ${command.startsWith("-") ? "" : `${command} `}--help.`;
   const isSentence =
     /^too many arguments|^command-argument/.test(problem) &&
     words.every((word) => word[0] !== "-" && !word.includes(" ")) &&
     words.some((word) => /\D{2}/.test(word));
+  const meant = isSentence && meantCommand(program, args.join(" "));
+  if (meant) return `Did you mean: task-helper ${meant}`;
   if (isSentence) return `${help} If it is your goal, quote it: task-helper ${quoted(args)}`;
   if (/^unknown option '.* /.test(problem)) return "Put -- before a text that begins with a dash.";
   if (/^unknown option '--(api-?)?key/.test(problem)) return "Set GEMINI_API_KEY instead.";

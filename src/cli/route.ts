@@ -1,34 +1,6 @@
-import type { Command } from "commander";
+import type { Command, Option } from "commander";
 import { TaskHelperError } from "../errors.ts";
-import { clip, oneLine } from "../text.ts";
-
-const IDS = /^([fnt]?\d+(\.\d+)?)$/;
-
-/** Decides between a goal and a command, and returns arguments that begin with the command. */
-export function route(program: Command, argv: string[]): string[] {
-  const names = [...program.commands.flatMap((each) => [each.name(), ...each.aliases()]), "help"];
-  const { operands, flags } = split(program, argv);
-  const without = (index: number): string[] => argv.toSpliced(index, 1);
-  const words = operands.map((index) => argv[index]!);
-  const [first] = words;
-
-  const historyFlag = flags.find((index) => argv[index] === "--history");
-  if (historyFlag !== undefined) return ["history", ...without(historyFlag)];
-  if (first !== undefined && names.includes(first)) return [first, ...without(operands[0]!)];
-  const has = (pattern: RegExp): boolean => flags.some((index) => pattern.test(argv[index]!));
-  if (has(/^(-h|--help|-V|--version)$/)) return argv;
-  if (first === undefined) {
-    if (has(/^--(file|mode|by|dry-run)\b/)) return ["plan", ...argv];
-    if (flags.length === 0 || !has(/^-(?!-(json|dir|user|verbose|model|local)\b)/)) {
-      program.error(SHORT_HELP, { code: "usage" });
-    }
-    return argv;
-  }
-  // An unknown option may have a value that looks like a word. Commander names the option.
-  if (!flags.every((index) => optionOf(program, argv[index]!))) return ["plan", ...argv];
-  refuseSlips(words, names);
-  return ["plan", ...argv];
-}
+import { commandNames, isDateWord, meantCommand, nearestName, quoted } from "./meant-command.ts";
 
 export const SHORT_HELP = `Turn a goal into a plan, and follow it to its end.
 
@@ -38,70 +10,123 @@ export const SHORT_HELP = `Turn a goal into a plan, and follow it to its end.
 
 Run task-helper --help for every command.`;
 
-export function quoted(words: string[]): string {
-  return `"${clip(oneLine(words.join(" ")), 200).replace(/["$`\\]/g, "\\$&")}"`;
+/** The options whose value is a date, a time or a duration, which may have several words. */
+const TIME_OPTION = /^--(?:by|from|on|until|at|every|days|minutes|took|part)$/;
+
+/** An argument, with its place in the command line. */
+interface Word {
+  index: number;
+  text: string;
 }
 
-function refuseSlips(words: string[], names: string[]): void {
-  const [first = "", ...rest] = words.length === 1 ? words[0]!.trim().split(/\s+/) : words;
-  const meant = nearest(first.toLowerCase(), names);
-  const onlyIds =
-    rest.every((word) => IDS.test(word)) || rest.some((word) => /^--[a-z]/.test(word));
-  const isCommandLike = words.length > 1 || rest.length === 0 || meant === first.toLowerCase();
-  if (meant && onlyIds && isCommandLike) {
-    throw new TaskHelperError(
-      "input",
-      `${quoted(words)} looks like a command. Did you mean: task-helper ${[meant, ...rest].join(" ")}`,
-      `If it is your goal, run: task-helper plan ${quoted(words)}`,
-    );
-  }
-  if (words.length > 1) {
-    const command = meant ? `\nOr did you mean the command "${meant}"?` : "";
-    throw new TaskHelperError(
-      "input",
-      "A goal of several words needs quotes.",
-      `Run: task-helper ${quoted(words)}${command}`,
-    );
-  }
+interface Flag extends Word {
+  /** Absent if no command has it. */
+  option: Option | undefined;
+  /** The place of its last word: its value, if that is a separate one. */
+  end: number;
 }
 
-function nearest(word: string, names: string[]): string | undefined {
-  return (
-    names.find((name) => name === word) ??
-    names.find((name) => word.length >= 3 && name.startsWith(word)) ??
-    names.find((name) => isOneSlip(word, name))
+/** Decides between a goal and a command, and returns arguments that begin with the command. */
+export function route(program: Command, argv: string[]): string[] {
+  const { operands, flags } = split(program, argv);
+  const has = (pattern: RegExp): boolean => flags.some(({ text }) => pattern.test(text));
+  const history = flags.find(({ text }) => text === "--history");
+  if (history) return ["history", ...argv.toSpliced(history.index, 1)];
+
+  const [first, ...rest] = operands;
+  if (first && commandNames(program).includes(first.text)) {
+    for (const flag of flags) refuseSplitValue(argv, flag, rest, first.text);
+    return [first.text, ...argv.toSpliced(first.index, 1)];
+  }
+  if (has(/^(-h|--help|-V|--version)$/)) return argv;
+  if (!first) {
+    if (has(/^--(file|mode|by|dry-run)\b/)) return ["plan", ...argv];
+    const areAllGlobal = flags.every(({ text }) =>
+      /^--(json|dir|user|verbose|model|local)\b/.test(text),
+    );
+    if (areAllGlobal) program.error(SHORT_HELP, { code: "usage" });
+    return argv;
+  }
+  // An unknown option may have a value that looks like a word. Commander names the option.
+  if (flags.every(({ option }) => option)) {
+    for (const flag of flags) refuseSplitValue(argv, flag, operands, "plan");
+    refuseNonGoal(
+      program,
+      operands.map(({ text }) => text),
+    );
+  }
+  return ["plan", ...argv];
+}
+
+function refuseNonGoal(program: Command, words: string[]): void {
+  const meant = meantCommand(program, words.join(" "));
+  const nearest = nearestName(program, words[0]!);
+  const areIds = words.slice(1).every((word) => /^[fnt]?[\d.,-]+$/.test(word));
+  const command = meant ?? (nearest && areIds ? [nearest, ...words.slice(1)].join(" ") : undefined);
+  if (command !== undefined) {
+    throw new TaskHelperError(
+      "input",
+      `${quoted(words)} looks like a command, so no plan was made.`,
+      `Did you mean: task-helper ${command}\nIf it really is a goal, put the word plan before it.`,
+    );
+  }
+  if (words.length === 1) return;
+  const orCommand = nearest ? `\nOr did you mean the command "${nearest}"?` : "";
+  const hint = `If it is your goal, run: task-helper ${quoted(words)}${orCommand}`;
+  throw new TaskHelperError("input", "A goal of several words needs quotes.", hint);
+}
+
+/** In `--by March 14` the shell gives the option only `March`, and `14` would join the goal. */
+function refuseSplitValue(argv: string[], flag: Flag, operands: Word[], command: string): void {
+  const name = flag.option?.long ?? "";
+  if (!TIME_OPTION.test(name)) return;
+  const value = flag.end > flag.index ? argv[flag.end]! : flag.text.slice(name.length + 1);
+  const following = operands
+    .filter(({ index }) => index > flag.end)
+    .filter(({ index }, count) => index === flag.end + 1 + count)
+    .map(({ text }) => text);
+  const count = following.findIndex(
+    (word) => !isDateWord(word) || /^\d+\.\d+(?:[-,]|$)/.test(word),
   );
+  const stray = count < 0 ? following : following.slice(0, count);
+  if (stray.length === 0) return;
+
+  // The words may also be the command's own, as in `revise --by friday 1`.
+  const endsTheLine = count < 0 && operands.some(({ index }) => index < flag.index);
+  const isBeforeText = command === "plan" || command === "add";
+  const isBeforeQuoted = following[count]?.includes(" ") ?? false;
+  const isDayOfMonth =
+    /^[a-z]+$/i.test(value) &&
+    /^(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\w* \d\d?(?:st|nd|rd|th)?,?$/i.test(
+      `${value} ${stray[0]}`,
+    );
+  if (endsTheLine || (isBeforeText && (count < 0 || isBeforeQuoted || isDayOfMonth))) {
+    throw new TaskHelperError(
+      "input",
+      `${name} takes one argument, so ${quoted(stray)} is not a part of it.`,
+      `Write: ${name} ${quoted([value, ...stray])}`,
+    );
+  }
 }
 
-/** One letter added, dropped or changed, or two neighbours swapped. */
-function isOneSlip(word: string, name: string): boolean {
-  let same = 0;
-  while (same < word.length && word[same] === name[same]) same++;
-  const [a, b] = [word.slice(same), name.slice(same)];
-  const swapped = `${a[1]}${a[0]}${a.slice(2)}`;
-  return a.slice(1) === b || a === b.slice(1) || a.slice(1) === b.slice(1) || swapped === b;
-}
-
-/** The positions of the words and of the flags, stepping over each flag's value. */
-function split(program: Command, argv: string[]): { operands: number[]; flags: number[] } {
-  const operands: number[] = [];
-  const flags: number[] = [];
+/** The words and the flags, stepping over each flag's value. */
+function split(program: Command, argv: string[]): { operands: Word[]; flags: Flag[] } {
+  const options = [program, ...program.commands].flatMap((command) => command.options);
+  const operands: Word[] = [];
+  const flags: Flag[] = [];
   let isLiteral = false;
   for (let index = 0; index < argv.length; index++) {
-    const arg = argv[index]!;
-    if (isLiteral || !/^-./.test(arg)) operands.push(index);
-    else if (arg === "--") isLiteral = true;
+    const text = argv[index]!;
+    if (isLiteral || !/^-./.test(text)) operands.push({ index, text });
+    else if (text === "--") isLiteral = true;
     else {
-      flags.push(index);
-      if (!arg.includes("=") && optionOf(program, arg)?.required) index++;
+      const [name] = text.split("=", 1);
+      const option = options.find(({ long, short }) => name === long || name === short);
+      const takesNext = option?.required && !text.includes("=") && index + 1 < argv.length;
+      const end = takesNext ? index + 1 : index;
+      flags.push({ index, text, option, end });
+      index = end;
     }
   }
   return { operands, flags };
-}
-
-function optionOf(program: Command, arg: string): Command["options"][number] | undefined {
-  const [flag] = arg.split("=", 1);
-  return [program, ...program.commands]
-    .flatMap(({ options }) => options)
-    .find(({ long, short }) => flag === long || flag === short);
 }

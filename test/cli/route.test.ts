@@ -1,4 +1,7 @@
+import { Command } from "commander";
 import { describe, expect, it } from "vitest";
+import { addCommands } from "../../src/cli/program.ts";
+import { route } from "../../src/cli/route.ts";
 import { textEntry } from "../support/entries.ts";
 import { sandbox } from "../support/sandbox.ts";
 
@@ -22,6 +25,9 @@ describe("a goal or a command", () => {
     [["Run", "--by", "03/04/2027"], "Saturday 3 April 2027 or Thursday 4 March 2027"],
     [["Run", "--local", "--model", "gemini-x"], "different models"],
     [["history", "--limit", "0"], "whole number"],
+    [["list"], "task-helper history"],
+    [["show", "plan", "1"], "task-helper show 1"],
+    [["plan", "Train for a 10k", "--by", "March", "14"], '--by "March 14"'],
   ])("refuses %j with a hint and no request", async (args, hint) => {
     const { run, gemini } = await sandbox();
     const { code, stdout, stderr } = await run(args);
@@ -36,7 +42,9 @@ describe("a goal or a command", () => {
     [["plan", "history"], "history"],
     [["--user", "show", "--by=friday", "Run"], "Run"],
     [["😀".repeat(10_000)], "😀".repeat(10_000)],
-  ])("takes case %# as a goal", async (args, goal) => {
+    [["plan", "list"], "list"],
+    [["Run", "--mode", "Simple"], "Run"],
+  ])("takes the arguments as the goal (%#)", async (args, goal) => {
     const { json } = await sandbox();
     expect((await json(...args, "--dry-run")).messages[0].text).toContain(`Goal: ${goal}`);
   });
@@ -56,4 +64,99 @@ describe("a goal or a command", () => {
     expect(stderr).toBe("");
     expect(stdout).toMatch(/Goal 4999\n0\n$/);
   });
+});
+
+describe("words that could be a command", () => {
+  const program = new Command();
+  addCommands(program, {}, { write() {} });
+  const hintFor = (argv) => {
+    try {
+      return `accepted as ${route(program, argv).join(" ")}`;
+    } catch (error) {
+      return error.hint;
+    }
+  };
+
+  it.each([
+    ["ls", "history"],
+    ["list my plans", "history"],
+    ["Show all plans", "history"],
+    ["status", "today"],
+    ["What's next?", "today"],
+    ["what should I do today", "today"],
+    ["version", "--version"],
+    ["help me", "--help"],
+    ["?", "--help"],
+    ["tomorrow", "week tomorrow"],
+    ["next week", 'week "next week"'],
+    ["show week", "week"],
+    ["3", "show 3"],
+    ["1.1", "show 1"],
+    ["plan 2", "show 2"],
+    ["f4", "recall"],
+    ["notes.md", "plan --file notes.md"],
+    ["delete plan 1", "delete 1"],
+    ["remove plan #2", "delete 2"],
+    ["rm 3", "delete 3"],
+    ["finish 1.2", "done 1.2"],
+    ["mark step 1.2 as done", "done 1.2"],
+    ["dnoe 1.2", "done 1.2"],
+    ["free sat=3h", "free sat=3h"],
+    ["revise plan 1 I had flu", 'revise 1 "I had flu"'],
+    ["undo that", "undo"],
+    ["export plan 1 as csv", "export 1 --format csv"],
+    ["remember that I have a bad knee", 'remember "I have a bad knee"'],
+    ["task-helper today", "today"],
+    ["memory service", "memory-service"],
+  ])("%j is refused with: task-helper %s", (typed, command) => {
+    expect(hintFor([typed])).toContain(`Did you mean: task-helper ${command}\n`);
+  });
+
+  it("does not offer the quoted form of words that ask for a command", () => {
+    expect(hintFor(["list", "my", "plans"])).not.toContain('"list my plans"');
+  });
+
+  it.each([
+    "move house in six weeks",
+    "move next month",
+    "move 1.5 tonnes of gravel",
+    "add a deck to the house",
+    "add 2.5 kg to my bench press",
+    "add step counter to my app",
+    "add a --json flag to my tool",
+    "skip sugar for a month",
+    "undo years of bad posture",
+    "import a car from Japan",
+    "week in Lisbon",
+    "away weekend for two",
+    "free up 2 hours a week",
+    "list my flat on Airbnb",
+    "help me learn Spanish",
+    "delete 500 old emails",
+    "revise 3 chapters",
+    "remember people's names",
+    "Finish 1984",
+    "Complete step 1",
+    "Lose 10",
+    "Run",
+    "5k",
+    "Node.js",
+  ])("%j stays a goal", (goal) => expect(route(program, [goal])).toEqual(["plan", goal]));
+
+  it.each([
+    ["Train --by March 14", '--by "March 14"'],
+    ["Train --by in 6 weeks --mode simple", '--by "in 6 weeks"'],
+    ["plan --by March 14 train for a 10k", '--by "March 14"'],
+    ["plan --file notes.md --by=March 14", '--by "March 14"'],
+    ["revise 1 --by March 14", '--by "March 14"'],
+    ["edit 1.2 --on saturday 7pm", '--on "saturday 7pm"'],
+    ["edit 1.2 --minutes 1 hour", '--minutes "1 hour"'],
+  ])("%s is refused with the quoted value", (line, form) => {
+    expect(hintFor(line.split(" "))).toBe(`Write: ${form}`);
+  });
+
+  it.each(["revise --by March 1", "plan --by friday 50 push-ups", "done 1.1 --part 1h 1.2"])(
+    "%s keeps the words after its value",
+    (line) => expect(hintFor(line.split(" "))).toBe(`accepted as ${line}`),
+  );
 });
