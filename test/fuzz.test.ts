@@ -1,10 +1,10 @@
-// Mutates valid input for each parser of ours. The only acceptable failure is our own error.
+// Each parser of ours must read its samples, and fail on their mutations only with our own error.
 // A run is seeded and quick, unless FUZZ_SECONDS gives each parser that long with a fresh seed.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { parseAgent } from "../src/agent/agent-file.ts";
+import { parseAgent } from "../src/agent/agent.ts";
 import { exportPlans, FORMATS } from "../src/app/export.ts";
 import { repairFiles, showPlan } from "../src/app/plans.ts";
 import { recall } from "../src/app/recall.ts";
@@ -15,7 +15,8 @@ import { readRef } from "../src/plan/edit.ts";
 import { makePlan } from "../src/planner/planner.ts";
 import { isDay } from "../src/time/day.ts";
 import { datesIn } from "../src/time/goal-dates.ts";
-import { readDay } from "../src/time/typed-day.ts";
+import { readDay, readDays, readMoment } from "../src/time/typed-day.ts";
+import { readRepeat, readTime, readWeekdays } from "../src/time/typed-time.ts";
 import { ASSUMED_WEEK, freeMinutes, readWeek } from "../src/time/week.ts";
 import { exampleIn } from "./support/docs.ts";
 import { entry } from "./support/entries.ts";
@@ -29,6 +30,7 @@ const RUNS = SECONDS
   ? { numRuns: Infinity, interruptAfterTimeLimit: SECONDS * 1000 }
   : { numRuns: 200, seed: 1 };
 const TODAY = "2027-01-04";
+const TIME = /^([01]\d|2[0-3]):[0-5]\d$/;
 const TOKENS = [
   ...'{}[]",:\\/-=.0 9\n\t&*!|#'.split(""),
   "null",
@@ -102,9 +104,38 @@ it.for([
     (text) => expect(isDay(readDay(text, TODAY))).toBe(true),
   ],
   [
+    "a date with a time",
+    ["saturday 19:00", "7pm on 14 March"],
+    (text) => expect(readMoment(text, TODAY).at ?? "00:00").toMatch(TIME),
+  ],
+  [
+    "a range of days",
+    ["8-14 feb", "2027-02-08..2027-02-14", "mon, wed to next friday"],
+    (text) => {
+      for (const { from, to } of readDays(text, TODAY)) {
+        expect(isDay(from) && isDay(to) && from <= to).toBe(true);
+      }
+    },
+  ],
+  ["a time", ["19:00", "7.30 pm"], (text) => expect(readTime(text)).toMatch(TIME)],
+  [
+    "a list of weekdays",
+    ["mon-fri", "tue,thu"],
+    (text) => expect(readWeekdays(text)).not.toEqual([]),
+  ],
+  [
+    "a repeat",
+    ["3/week", "tue,thu"],
+    (text) => expect(readRepeat(text).times ?? 1).toBeLessThan(8),
+  ],
+  [
     "a goal's deadline",
-    ["move in 6 weeks", "done by 1 May 2027"],
-    (text) => expect(isDay(datesIn(text, TODAY).deadline ?? TODAY)).toBe(true),
+    ["move in 6 weeks", "finish by 1 May 2027"],
+    (text) => {
+      const { deadline } = datesIn(text, TODAY);
+      if (!deadline) throw new TaskHelperError("input", "It has none.", "");
+      expect(isDay(deadline) && deadline >= TODAY).toBe(true);
+    },
   ],
   [
     "a model's reply",
@@ -121,6 +152,7 @@ it.for([
   { timeout: (SECONDS || 0) * 1000 + 60_000 },
   async ([, samples, read]) => {
     const dir = temporaryFolder();
+    for (const sample of samples) await read(sample, dir);
     const property = fc.asyncProperty(mutationsOf(samples), async (text) => {
       try {
         await read(text, dir);
