@@ -1,3 +1,4 @@
+// oxlint-disable no-control-regex -- the signatures of file formats hold control characters
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { type ErrorCode, messageOf, systemCode, TaskHelperError } from "../errors.ts";

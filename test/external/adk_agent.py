@@ -25,9 +25,13 @@ class Scripted(BaseLlm):
 
 
 async def main(node, cli):
-    server = StdioServerParameters(command=node, args=[cli, "mcp", "--user", "ada"], env=dict(os.environ))
+    server = StdioServerParameters(
+        command=node, args=[cli, "mcp", "--user", "ada"], env=dict(os.environ)
+    )
     toolset = McpToolset(connection_params=StdioConnectionParams(server_params=server))
-    runner = InMemoryRunner(LlmAgent(name="helper", model=Scripted(model="scripted"), tools=[toolset]))
+    runner = InMemoryRunner(
+        LlmAgent(name="helper", model=Scripted(model="scripted"), tools=[toolset])
+    )
     for event in await runner.run_debug("My name is Ada", quiet=True):
         for response in event.get_function_responses():
             print(json.dumps([response.name, response.response]))

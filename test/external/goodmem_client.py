@@ -1,4 +1,7 @@
-"""Makes every call that task-helper makes, through GoodMem's SDK. Usage: goodmem_client.py URL KEY"""
+"""Makes every call that task-helper makes, through GoodMem's SDK.
+
+Usage: goodmem_client.py URL KEY
+"""
 
 import sys
 
@@ -8,7 +11,9 @@ client = Goodmem(base_url=sys.argv[1], api_key=sys.argv[2])
 [embedder] = client.embedders.list()
 space = client.spaces.create(name="check", space_embedders=[{"embedder_id": embedder.embedder_id}])
 for text in ["oats", "green tea", "jam"]:
-    memory = client.memories.create(space_id=space.space_id, original_content=text, metadata={"scope": "a"})
+    memory = client.memories.create(
+        space_id=space.space_id, original_content=text, metadata={"scope": "a"}
+    )
 
 spaces = list(client.spaces.list())
 memories = list(client.memories.list(space_id=space.space_id))

@@ -81,27 +81,43 @@ export function createMemoryService(settings: MemoryServiceOptions): MemoryServi
   return { ...memoryMethods(open, options), [INTERNALS]: { open, inFlight, options } };
 }
 
+type Method<Request, Result = void> = (request: Scope & Request) => Promise<Result>;
+
+/** `MemoryService` without ADK's types, for callers that have no ADK. */
+interface Methods {
+  addSessionToMemory: Method<{ id: string; events: AgentEvent[] }>;
+  addEventsToMemory: Method<{
+    events: AgentEvent[];
+    sessionId?: string;
+    customMetadata?: Metadata;
+  }>;
+  addMemory: Method<{ memories: Entry[]; customMetadata?: Metadata }>;
+  searchMemory: Method<
+    { query: string; topK?: number },
+    { memories: Awaited<ReturnType<App["searchEntries"]>> }
+  >;
+  deleteMemory: Method<{ id: string }>;
+  deleteSessionMemory: Method<{ sessionId: string }>;
+  deleteUserMemory: Method<object>;
+}
+
 /** The methods of the service, on whichever app `open` gives for a scope. */
-// oxlint-disable-next-line typescript/explicit-module-boundary-types -- `MemoryService` spells it out
 export function memoryMethods(
   open: (scope: Scope) => App,
   options: RunOptions & { topK?: number },
-) {
-  type Events = { events: AgentEvent[]; sessionId?: string; customMetadata?: Metadata };
+): Methods {
   return {
-    addSessionToMemory: async (session: Scope & { id: string; events: AgentEvent[] }) =>
+    addSessionToMemory: async (session) =>
       open(session).addEvents({ events: session.events, sessionId: session.id }, options),
-    addEventsToMemory: async (request: Scope & Events) => open(request).addEvents(request, options),
-    addMemory: async (request: Scope & { memories: Entry[]; customMetadata?: Metadata }) =>
-      open(request).addEntries(request, options),
-    searchMemory: async (request: Scope & { query: string; topK?: number }) => {
+    addEventsToMemory: async (request) => open(request).addEvents(request, options),
+    addMemory: async (request) => open(request).addEntries(request, options),
+    searchMemory: async (request) => {
       const { query, topK = options.topK ?? TOP_K } = request;
       return { memories: await open(request).searchEntries(query, { ...options, topK }) };
     },
-    deleteMemory: async (request: Scope & { id: string }) =>
-      open(request).deleteEntry(request.id, options),
-    deleteSessionMemory: async (request: Scope & { sessionId: string }) =>
+    deleteMemory: async (request) => open(request).deleteEntry(request.id, options),
+    deleteSessionMemory: async (request) =>
       open(request).deleteEntries({ session: request.sessionId }, options),
-    deleteUserMemory: async (request: Scope) => open(request).deleteEntries({ all: true }, options),
+    deleteUserMemory: async (request) => open(request).deleteEntries({ all: true }, options),
   };
 }
