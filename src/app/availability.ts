@@ -124,10 +124,12 @@ export async function freeTime(
 ): Promise<FreeTime> {
   const { stores, folder, timestamp } = workspace;
   const typed = change.calendars ?? [];
+  const current = (): UsualWeek =>
+    usualWeek(stores.freeTime, readAvailability(stores.freeTime)) ?? ASSUMED_WEEK;
   const week =
     change.week === undefined
       ? undefined
-      : formatWeek(readWeek(checkedText("free time", change.week)));
+      : formatWeek(readWeek(checkedText("free time", change.week), current));
   const isNone = (source: string): boolean => source.trim().toLowerCase() === "none";
   const added = typed.filter((source) => !isNone(source)).map(readSource);
   try {

@@ -40,18 +40,30 @@ export function merged(intervals: readonly Interval[]): Interval[] {
 
 /**
  * Reads `mon-fri=07:00-08:00+18:00-20:00 sat,sun=3h`. Days that are not named have no time, later
- * rules win, and a time that comes first with no days is for every day.
+ * rules win, and a time that comes first with no days is for every day. Rules that only take days
+ * off, such as `sat=off`, change the `current` week.
  */
-export function readWeek(typed: string): UsualWeek {
-  const text = normalized(typed);
-  const startsWithTime = /^(?:[\d.]|half |an? )/.test(text);
-  const week = new Map<Weekday, Window[]>();
-  for (const [days, time] of splitRules(startsWithTime ? `daily=${text}` : text)) {
+export function readWeek(typed: string, current?: () => UsualWeek): UsualWeek {
+  const text = withEqualsSigns(normalized(typed));
+  const named = new Map<Weekday, Window[]>();
+  let hasTime = false;
+  for (const [days, time] of splitRules(text)) {
     const windows = readWindows(time, days);
-    for (const day of readWeekdays(days)) week.set(day, windows);
+    hasTime ||= windows.length > 0;
+    for (const day of readWeekdays(days)) named.set(day, windows);
   }
-  if ([...week.values()].flat().length === 0) throw invalid("That leaves no time on any day.");
-  return WEEKDAY_KEYS.map((day) => week.get(day) ?? []);
+  const others = hasTime ? undefined : current?.();
+  const week = WEEKDAY_KEYS.map((day, at) => named.get(day) ?? others?.[at] ?? []);
+  if (week.flat().length === 0) throw invalid("That leaves no time on any day.");
+  return week;
+}
+
+/** `2h sat off` is `daily=2h sat=off`. */
+function withEqualsSigns(text: string): string {
+  if (/^(?:[\d.]|half |an? )/.test(text)) return withEqualsSigns(`daily=${text}`);
+  return text.replace(/(?<=^| )[^ =]+ (?=[\d.]|off\b)/g, (word) =>
+    areWeekdays(word) ? `${word.trim()}=` : word,
+  );
 }
 
 /** Days and times may both hold spaces and commas, so the days are the longest end that reads. */

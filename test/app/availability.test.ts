@@ -62,6 +62,14 @@ describe("the usual week", () => {
     });
   });
 
+  it("keeps its other days when one is only taken off", async () => {
+    const { app, read } = await user();
+    await app.freeTime({ week: "mon=off" }, {});
+    expect((await read()).free).toBe("");
+    expect((await read("2027-01-05")).free).toBe("18:00-21:00");
+    await expect(app.freeTime({ week: "tue-sun=off" }, {})).rejects.toThrow("no time on any day");
+  });
+
   it.each([
     ["2027-03-14", 120],
     ["2027-03-15", 180],

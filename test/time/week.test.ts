@@ -12,6 +12,7 @@ describe("typed free time", () => {
     ["weekdays=30m weekends=2h wed=0", [30, 30, 0, 30, 30, 120, 120]],
     ["2h", [120, 120, 120, 120, 120, 120, 120]],
     ["1h sat=off", [60, 60, 60, 60, 60, 0, 60]],
+    ["mon-fri 1h sat 3 hours wed off", [60, 60, 0, 60, 60, 180, 0]],
     ["everyday=1h", [60, 60, 60, 60, 60, 60, 60]],
     ["mon/wed/fri=1h", [60, 0, 60, 0, 60, 0, 0]],
     ["mon=.5h tue=half an hour; wed=1 hour and 30 minutes", [30, 30, 90, 0, 0, 0, 0]],
