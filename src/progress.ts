@@ -71,6 +71,10 @@ const WORDS = {
   // Hosted models
   nextModel: (reason: string, model: string) => `${reason} Trying ${model} instead.`,
   pageUnread: (page: string) => `Gemini could not read ${page}.`,
+  toolsRefused: (model: string) =>
+    `${model} cannot both read pages and call tools here, so it answers without tools.`,
+  promptCut: (model: string, tokens: number) =>
+    `${model} read only ${tokens} tokens of a longer request, so it may have missed the rules and the date. Give the server a larger context.`,
   cacheGone: () => "Gemini no longer has the context cache, so the whole request is sent.",
   cacheRefused: () =>
     "Gemini made no context cache, which needs a paid key, so whole requests are sent.",

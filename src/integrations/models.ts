@@ -8,7 +8,8 @@ import type { LocalOptions } from "../model/local/load.ts";
 import { local as localModel } from "../model/local/local.ts";
 import type { Embedder, Model } from "../model/model.ts";
 import { type OpenAiConnection, openaiEmbedder } from "../model/openai/client.ts";
-import { openaiCompatible as openaiModel } from "../model/openai/openai.ts";
+import { ollamaModel } from "../model/openai/ollama.ts";
+import { openaiModel } from "../model/openai/openai.ts";
 
 interface Embedding {
   /** The model that turns texts into vectors, when this is passed as an `embedder`. */
@@ -34,9 +35,13 @@ export function local(options: LocalOptions & Embedding = {}): Model & Embedder 
 
 /** A server that speaks OpenAI's protocol, as a `model` and as an `embedder`. */
 export function openaiCompatible(options: OpenAiConnection & Embedding): Model & Embedder {
+  const connection = {
+    ...options,
+    ollama: options.ollama ?? /:11434\/v1\/*$/.test(options.baseUrl),
+  };
   return {
-    ...openaiModel(options),
-    ...openaiEmbedder({ ...options, model: options.embeddingModel ?? options.model }),
+    ...(connection.ollama ? ollamaModel(connection) : openaiModel(connection)),
+    ...openaiEmbedder({ ...connection, model: options.embeddingModel ?? options.model }),
     apiKey: () => options.apiKey,
   };
 }

@@ -58,9 +58,9 @@ export interface ModelRequest {
   cache?: CacheSettings;
   /** A cap on the answer. Room for thinking is added to it. */
   maxOutputTokens?: number | undefined;
-  /** Ignored where the server refuses or has deprecated it, as is `stop`. */
+  /** Ignored where the server refuses it or has deprecated it. */
   temperature?: number | undefined;
-  /** Texts at which the reply should end. */
+  /** Texts at which the reply should end. Only a local model heeds them. */
   stop?: string[] | undefined;
   /** Words to begin the reply with, where a back end can do that. `text` then includes them. */
   replyStart?: string | undefined;
@@ -109,6 +109,8 @@ export interface Model extends Keyed {
   compact?: boolean;
   /** Its size. A model that gives none is taken to be large. */
   describe?(options?: RunOptions): Promise<ModelSize>;
+  /** @internal Its thinking never comes as text, so what it has streamed is never taken back. */
+  thinksApart?: boolean | undefined;
   /** What it takes beside text. */
   reads?: readonly ("image" | "pdf" | "url")[];
   generate(request: ModelRequest, options?: GenerateOptions): Promise<Reply>;

@@ -20,6 +20,7 @@ export async function prepareModel(model: Model, options?: RunOptions): Promise<
   return {
     name: model.name,
     reads: model.reads,
+    thinksApart: model.thinksApart,
     compact: model.compact ?? isSmall,
     billions,
     contextTokens,

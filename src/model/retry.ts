@@ -12,10 +12,14 @@ export const LONGEST_REPLY = 1_000_000;
 interface Recovery extends ErrorDetails {
   /** Asking the same model again may work. */
   retry?: boolean;
+  /** How many tries it is worth in all, if fewer than usual. */
+  attempts?: number;
   /** How long the server asked us to wait first. */
   seconds?: number | undefined;
   /** Another model may work where this one does not. */
-  otherModel?: boolean;
+  otherModel?: boolean | undefined;
+  /** What the server would not take. The request may work without it. */
+  refused?: "cache" | "tools" | "reasoning" | "length" | undefined;
 }
 
 /** A failed request that a retry or another model may put right. */
@@ -28,6 +32,10 @@ export class ModelFailure extends TaskHelperError {
   }
 }
 
+export function isRefusalOf(part: Recovery["refused"], error: unknown): boolean {
+  return error instanceof ModelFailure && error.recovery.refused === part;
+}
+
 /** A fault that usually passes. */
 export function temporaryFailure(message: string, recovery: Recovery = {}): ModelFailure {
   const hint = "Try again in a few minutes.";
@@ -38,9 +46,10 @@ export function brokenStream(server: string, cause?: unknown): ModelFailure {
   return temporaryFailure(`The reply from ${server} broke off before it was complete.`, { cause });
 }
 
-export function replyTooLong(model: string): TaskHelperError {
+export function replyTooLong(model: string, recovery: Recovery = {}): ModelFailure {
   const message = `The reply from ${model} was cut off at its output limit (MAX_TOKENS).`;
-  return new TaskHelperError("model", message, "Try a narrower goal.", { remedy: "other-model" });
+  const hint = "It may have been repeating itself. Try again, or ask for less.";
+  return new ModelFailure(message, hint, { remedy: "other-model", ...recovery });
 }
 
 /** Explains an error that `fetch` or a stream parser threw. */
@@ -83,6 +92,8 @@ export interface Attempt {
 
 export interface RetryOptions extends RunOptions, Omit<Transport, "fetch"> {
   attempts?: number;
+  /** Another model can be asked, so a silent one is not waited for twice. */
+  hasFallback?: boolean;
 }
 
 /** Runs a request up to three times, each under a deadline for silence. */
@@ -98,7 +109,8 @@ export async function withRetries<T>(
       if (!(error instanceof ModelFailure) || !error.recovery.retry) throw error;
       const backoff = retrySeconds * 2 ** (attempt - 1) * (1 + Math.random() / 4);
       const seconds = error.recovery.seconds ?? backoff;
-      if (attempt >= attempts || seconds > LONGEST_WAIT_SECONDS) throw error;
+      const isLast = attempt >= Math.min(attempts, error.recovery.attempts ?? attempts);
+      if (isLast || seconds > LONGEST_WAIT_SECONDS) throw error;
       options.onProgress?.({ type: "retry", reason: error.message, seconds });
       await sleep(seconds * 1000, undefined, { signal: options.signal });
     }
@@ -107,7 +119,7 @@ export async function withRetries<T>(
 
 async function withDeadline<T>(
   request: (attempt: Attempt) => Promise<T>,
-  { signal, server, timeoutSeconds = 300 }: RetryOptions & { server: string },
+  { signal, server, timeoutSeconds = 300, hasFallback }: RetryOptions & { server: string },
 ): Promise<T> {
   signal?.throwIfAborted();
   const controller = new AbortController();
@@ -122,7 +134,7 @@ async function withDeadline<T>(
     throw new ModelFailure(
       `Nothing came from ${server} for ${timeoutSeconds} s.`,
       "Try again, or allow more seconds with TASK_HELPER_TIMEOUT.",
-      { retry: true },
+      { retry: !hasFallback, otherModel: hasFallback },
     );
   } finally {
     clearTimeout(timer);

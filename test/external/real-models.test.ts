@@ -1,6 +1,6 @@
 // The smallest real model, inside the process and behind a real Ollama, which must be on the PATH.
 import { describe, expect, it } from "vitest";
-import { openaiCompatible } from "../../src/model/openai/openai.ts";
+import { openaiCompatible } from "../../src/integrations/models.ts";
 import { textEntry } from "../support/entries.ts";
 import { CACHE, ONLINE, SMALLEST, SMALLEST_FILE } from "../support/real-models.ts";
 import { sandbox, start } from "../support/sandbox.ts";

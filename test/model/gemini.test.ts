@@ -1,8 +1,8 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { DEFAULT_MODELS, gemini } from "../../src/model/gemini/gemini.ts";
+import { DEFAULT_MODELS, gemini, geminiEmbedder } from "../../src/model/gemini/gemini.ts";
 import { chunkOf, event, KEY, raw, reset, startGemini, streamed } from "../support/gemini.ts";
 import { errors } from "../support/gemini-errors.ts";
-import { closedAfterTest } from "../support/sandbox.ts";
+import { closedAfterTest, temporaryFolder } from "../support/sandbox.ts";
 
 const REQUEST = { system: "Be brief.", messages: [{ role: "user", text: "Hello" }] };
 const HALF = event(chunkOf([{ text: "Half" }]));
@@ -10,16 +10,17 @@ const HALF = event(chunkOf([{ text: "Half" }]));
 const connect = ({ url }, options) =>
   gemini({ apiKey: KEY, baseUrl: url, retrySeconds: 0, ...options });
 
-async function askAfter(replies, options = { model: "gemini-named" }) {
+async function askAfter(replies, options = { model: "gemini-named" }, request = REQUEST) {
   const server = await startGemini();
   server.queue(...replies);
   const progress = [];
   const model = connect(server, options);
   const outcome = await model
-    .generate(REQUEST, { onProgress: (each) => progress.push(each) })
+    .generate(request, { onProgress: (each) => progress.push(each) })
     .catch((error) => error);
   server.close();
-  return { outcome, progress, models: server.requests.map((request) => request.model) };
+  const bodies = server.requests.map(({ body }) => body);
+  return { outcome, progress, bodies, models: server.requests.map((each) => each.model) };
 }
 
 describe("Gemini", () => {
@@ -44,10 +45,7 @@ describe("Gemini", () => {
       [errors.wrapped(errors.wrapped(errors.perDay)), "model", "Today's quota"],
       [errors.perMinute("16564s"), "model", "rate limit"],
       [errors.invalid(`Bad field near ${KEY}`), "model", "Bad field near [key]."],
-      [streamed("{", { finishReason: "MAX_TOKENS" }), "model", "MAX_TOKENS"],
-      [streamed("{", { finishReason: "CONTINUATION" }), "model", "output limit"],
-      [streamed("", { finishReason: "RECITATION" }), "model", "declined to answer (RECITATION)"],
-      [streamed("", { finishReason: "SOMETHING_NEW" }), "model", "SOMETHING_NEW"],
+      [streamed("", { finishReason: "SAFETY" }), "model", "declined to answer (SAFETY)"],
       [
         raw(event({ promptFeedback: { blockReason: "SAFETY" } })),
         "model",
@@ -84,6 +82,66 @@ describe("Gemini", () => {
     const { outcome, models } = await askAfter([reply, "Whole"]);
     expect(outcome.text).toBe("Whole");
     expect(models).toHaveLength(2);
+  });
+
+  it.for([
+    ["MAX_TOKENS", "MAX_TOKENS"],
+    ["CONTINUATION", "output limit"],
+    ["RECITATION", "declined to answer (RECITATION)"],
+    ["MALFORMED_FUNCTION_CALL", "MALFORMED_FUNCTION_CALL"],
+    ["OTHER", "OTHER"],
+    ["SOMETHING_NEW", "SOMETHING_NEW"],
+  ])(
+    "tries once more after the finish reason %s, and then names it",
+    async ([finishReason, cause]) => {
+      const fault = streamed("{", { finishReason });
+      expect((await askAfter([fault, "Whole"])).outcome.text).toBe("Whole");
+      expect((await askAfter([fault, fault, "Whole"])).outcome.message).toContain(cause);
+    },
+  );
+
+  it.for([
+    ...DEFAULT_MODELS.map((model) => [
+      model,
+      { includeThoughts: true, thinkingLevel: "MEDIUM" },
+      24_576,
+    ]),
+    ["gemini-4-hydrogen", { includeThoughts: true }, 24_576],
+    ["gemini-2.5-flash-lite", undefined, undefined],
+    ["gemma-3-27b-it", undefined, undefined],
+  ])("asks %s for the thinking and the cap that it takes", async ([model, thinking, cap]) => {
+    const { outcome, bodies } = await askAfter(["Hi"], { model });
+    expect(outcome.text).toBe("Hi");
+    expect(bodies[0].generationConfig?.thinkingConfig).toEqual(thinking);
+    expect(bodies[0].generationConfig?.maxOutputTokens).toBe(cap);
+  });
+
+  it("moves on after one silence when there is another default model", async () => {
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const { models } = await askAfter([() => vi.advanceTimersByTime(60_000), "Hi"], {});
+    expect(models).toEqual(DEFAULT_MODELS.slice(0, 2));
+  });
+
+  it("does not blame the context cache for a used-up quota", async () => {
+    const cache = {
+      path: `${temporaryFolder()}/caches.json`,
+      minTokens: 0,
+      ttlSeconds: 60,
+      uses: 5,
+    };
+    const request = { ...REQUEST, system: "A rule. ".repeat(3000), cache };
+    const { outcome, progress, bodies } = await askAfter([errors.perDay], undefined, request);
+    expect(bodies.at(-1).cachedContent).toBeDefined();
+    expect(outcome.message).toContain("Today's quota");
+    expect(progress).toEqual([]);
+  });
+
+  it("reports what the SDK refuses to send, without trying again", async () => {
+    const request = { ...REQUEST, messages: [] };
+    const { outcome, progress } = await askAfter([], undefined, request);
+    expect(outcome.message).toContain("contents are required");
+    expect(progress).toEqual([]);
   });
 
   it("doubles its wait when the server names none", async () => {
@@ -124,6 +182,9 @@ describe("Gemini", () => {
     ["is out of quota for the day", [errors.perDay]],
     ["is not on the user's tier", [errors.notOnTier]],
     ["stays overloaded", Array(3).fill(errors.overloaded)],
+    ["keeps giving a bare 429", Array(3).fill(errors.bare429)],
+    ["keeps giving a 500", Array(3).fill(errors.internal)],
+    ["asks for a wait of hours", [errors.perMinute("16564s")]],
   ])("moves on, and says so, when the first default model %s", async ([, replies]) => {
     const { outcome, progress } = await askAfter([...replies, "Hi"], {});
     expect(outcome.model).toBe(DEFAULT_MODELS[1]);
@@ -145,5 +206,58 @@ describe("Gemini", () => {
     const { outcome, models } = await askAfter([], { apiKey: undefined });
     expect([outcome.code, models]).toEqual(["settings", []]);
     expect(() => gemini({ model: "flash#x" })).toThrow("not a model name");
+  });
+});
+
+describe("Vertex AI", () => {
+  const VERTEX = { vertex: { location: "us-central1" } };
+  const tools = [{ name: "today", description: "Today", parameters: { type: "object" } }];
+  const MIXED = { ...REQUEST, tools, urls: ["http://127.0.0.1/manual"] };
+
+  it("is sent tools and a page to read together", async () => {
+    const { outcome, bodies } = await askAfter(["Hi"], VERTEX, MIXED);
+    expect(outcome.text).toBe("Hi");
+    expect(bodies[0].tools).toHaveLength(2);
+  });
+
+  it("reads the page without the tools, and says so, if it refuses the two together", async () => {
+    const { outcome, bodies, progress } = await askAfter([errors.mixedTools, "Hi"], VERTEX, MIXED);
+    expect(outcome.text).toBe("Hi");
+    expect(bodies[1].tools).toEqual([{ urlContext: {} }]);
+    expect(progress).toMatchObject([{ message: expect.stringContaining("without tools") }]);
+  });
+
+  it.for([
+    ["a model outside its region", errors.notInRegion, /us-central1.*GOOGLE_CLOUD_LOCATION/],
+    ["a missing role", errors.noRole, /roles\/aiplatform\.user/],
+    ["stale credentials", errors.oldKey, /gcloud auth/],
+    ["a disabled API", errors.disabled, /Vertex AI API/],
+  ])("gives its own advice for %s", async ([, error, advice]) => {
+    const { outcome } = await askAfter([error], { ...VERTEX, model: "m" });
+    expect(`${outcome.message} ${outcome.hint}`).toMatch(advice);
+    expect(outcome.hint).not.toContain("aistudio");
+  });
+
+  it("embeds a few texts at a time, in order, and repeats only what a 429 refused", async () => {
+    const server = closedAfterTest(await startGemini());
+    server.vectorOf = (text) => [Number(text.split(" ").at(-1))];
+    server.vertexErrors = [undefined, undefined, undefined, undefined, undefined, errors.bare429];
+    const warned = vi.fn();
+    process.on("warning", warned);
+    onTestFinished(() => void process.off("warning", warned));
+    const numbers = Array.from({ length: 97 }, (_, at) => at);
+    const embedder = geminiEmbedder({
+      apiKey: KEY,
+      baseUrl: server.url,
+      retrySeconds: 0,
+      ...VERTEX,
+    });
+    const vectors = await embedder.embed(
+      numbers.map((at) => ({ text: `${at}`, role: "document" })),
+    );
+    expect(vectors.flat()).toEqual(numbers);
+    expect(server.embedded).toHaveLength(97);
+    expect(server.mostAtOnce).toBeLessThanOrEqual(4);
+    expect(warned).not.toHaveBeenCalled();
   });
 });

@@ -39,6 +39,20 @@ export const errors = {
   bare429: apiError(429, "RESOURCE_EXHAUSTED", "Resource has been exhausted (e.g. check quota)."),
   noCredit: apiError(429, "RESOURCE_EXHAUSTED", "Your prepayment credits are depleted."),
   overloaded: apiError(503, "UNAVAILABLE", "This model is currently experiencing high demand."),
+  internal: apiError(500, "INTERNAL", "An internal error has occurred."),
+  notInRegion: apiError(
+    404,
+    "NOT_FOUND",
+    "Publisher Model was not found or your project does not have access to it.",
+  ),
+  noRole: apiError(403, "PERMISSION_DENIED", "Permission 'aiplatform.endpoints.predict' denied.", [
+    detail("ErrorInfo", { reason: "IAM_PERMISSION_DENIED" }),
+  ]),
+  mixedTools: apiError(
+    400,
+    "INVALID_ARGUMENT",
+    "Multiple tools are supported only when they are all search tools.",
+  ),
   noCache: apiError(403, "PERMISSION_DENIED", "CachedContent not found (or permission denied)"),
   invalid: (message) => apiError(400, "INVALID_ARGUMENT", message),
   wrapped: (inner) => apiError(inner.error.code, "", JSON.stringify(inner, null, 2)),

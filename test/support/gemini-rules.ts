@@ -10,6 +10,9 @@ export function faultIn(model, body) {
   const faults = {
     "Thinking level MINIMAL is not supported for this model.":
       thinkingLevel === "MINIMAL" && /3\.[78]-flash|pro|gemini-4/.test(model),
+    "Thinking is not supported by this model.":
+      config.thinkingConfig && /gemma|gemini-2\.0/.test(model),
+    "Thinking level is not supported for this model.": thinkingLevel && model.includes("gemini-2"),
     "You can set only one of thinking budget and thinking level.":
       thinkingLevel && thinkingBudget !== undefined,
     "Thinking budget is not supported.":

@@ -24,8 +24,10 @@ export function streamed(reply, options = {}) {
       functionCall,
       ...(at === 0 && { thoughtSignature: signatureOf(functionCall) }),
     }));
+    // Unless asked for its thoughts, a model is silent while it thinks.
+    const { includeThoughts } = request.body.generationConfig?.thinkingConfig ?? {};
     const chunks = [
-      chunkOf([{ text: "Weighing the options.", thought: true }]),
+      ...(includeThoughts ? [chunkOf([{ text: "Weighing the options.", thought: true }])] : []),
       ...[...pieces, ...(parts.length > 0 ? [parts] : [])].map((each) => chunkOf(each)),
       ...(finishReason ? [chunkOf([{ text: "" }], { finishReason, ...last })] : []),
     ];
@@ -75,6 +77,9 @@ export async function startGemini() {
     /** What a test may replace. */
     vectorOf: wordVector,
     embedError: undefined,
+    /** Errors for Vertex AI's next embedding requests, and the most of those open at once. */
+    vertexErrors: [],
+    mostAtOnce: 0,
     cacheError: undefined,
   };
 
@@ -106,6 +111,18 @@ export async function startGemini() {
     return sendJson(response, { embeddings });
   }
 
+  let open = 0;
+  async function embedOnVertex({ body }, response, fail) {
+    gemini.mostAtOnce = Math.max(gemini.mostAtOnce, ++open);
+    await sleep(1);
+    open--;
+    const error = gemini.vertexErrors.shift();
+    if (error) return fail(error);
+    const [{ text }] = body.content.parts;
+    gemini.embedded.push(text);
+    return sendJson(response, { embedding: { values: gemini.vectorOf(text, 768) } });
+  }
+
   const server = await serve((request, response) => {
     const [, model, action] = /^\/v1(?:beta1?)?\/.*models\/([^:]+):(\w+)/.exec(request.url) ?? [];
     Object.assign(request, { model, action });
@@ -116,6 +133,7 @@ export async function startGemini() {
     const key = request.headers["x-goog-api-key"];
     if (key !== KEY) return fail(errors.badKey(key));
     if (action === "batchEmbedContents") return embed(request, response, fail);
+    if (action === "embedContent") return embedOnVertex(request, response, fail);
     if (/generateContent/i.test(action)) return generate(request, response, fail);
     if (!request.url.endsWith("/cachedContents")) return fail(errors.unknownModel);
     if (gemini.cacheError) return fail(gemini.cacheError);

@@ -1,22 +1,97 @@
+// Stand-ins for OpenAI-compatible servers and for Ollama, with the faults that real ones have.
 import { replyTo } from "./replies.ts";
 import { sendJson, serve } from "./server.ts";
 
-/** A stand-in for the failures that a real OpenAI-compatible server will not produce on request. */
-export async function startOpenAi(...queued) {
-  return serve(({ body }, response) => {
-    const next = queued.shift() ?? {};
-    if (next.status) return sendJson(response, { error: { message: next.message } }, next.status);
-    if (next.json) return sendJson(response, next.json);
-    const { reply = replyTo(body.response_format?.json_schema.schema), finish = "stop" } = next;
-    const text = typeof reply === "string" ? reply : JSON.stringify(reply);
-    const deltas = next.deltas ?? [{ content: text.slice(0, 9) }, { content: text.slice(9) }];
-    const chunks = [
-      ...deltas.map((delta) => ({ model: body.model, choices: [{ delta, finish_reason: null }] })),
-      { choices: [{ delta: {}, finish_reason: finish }] },
-      { choices: [], usage: { prompt_tokens: 5, completion_tokens: 7 } },
+const textOf = (reply) => (typeof reply === "string" ? reply : JSON.stringify(reply));
+const tokensIn = ({ messages }) => Math.ceil(JSON.stringify(messages).length / 4);
+
+/** The requests that real servers answer with a 400. The model's name picks the server. */
+function faultIn(body) {
+  const { model, tools, messages } = body;
+  const calls = messages.flatMap((message) => message.tool_calls?.[0] ?? []);
+  const isReasoning = /^gpt-(5\.6|6)/.test(model);
+  const faults = {
+    [`Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions. Use /v1/responses or set reasoning_effort to 'none'.`]:
+      isReasoning && tools && body.reasoning_effort !== "none",
+    "Unrecognized request argument: reasoning_effort": !isReasoning && body.reasoning_effort,
+    "Unsupported value: 'temperature'": isReasoning && body.temperature !== undefined,
+    [`${model} does not support tools`]: model === "toolless" && tools,
+    "'type' must be a string": JSON.stringify(body.response_format ?? {}).includes('"type":['),
+    "Function call is missing a thought_signature.":
+      model.startsWith("gemini") && calls.some((call) => !call.extra_content),
+  };
+  return Object.keys(faults).find((message) => faults[message]);
+}
+
+function answerAsOpenAi({ url, body }, response, queued, context) {
+  if (url === "/v1/embeddings") {
+    const data = body.input.map((text, index) => ({ index, embedding: [1, text.length] }));
+    return sendJson(response, queued[0]?.json ?? { data });
+  }
+  if (url !== "/v1/chat/completions") return void response.writeHead(404).end("404 page not found");
+  const fault = faultIn(body);
+  const next = fault ? { status: 400, message: fault } : (queued.shift() ?? {});
+  if (next.status) return sendJson(response, { error: { message: next.message } }, next.status);
+  const { reply = replyTo(body.response_format?.json_schema.schema), finish = "stop" } = next;
+  const text = textOf(reply);
+  const deltas = next.deltas ?? [{ content: text.slice(0, 9) }, { content: text.slice(9) }];
+  const usage = {
+    prompt_tokens: Math.min(tokensIn(body), next.context ?? context),
+    completion_tokens: 7,
+  };
+  const chunks = [
+    ...deltas.map((delta) => ({ model: body.model, choices: [{ delta, finish_reason: null }] })),
+    { choices: [{ delta: {}, finish_reason: finish }] },
+    { choices: [], usage },
+  ];
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  const events = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`);
+  return void response.end(`: comment\n\n${events.join("")}data: [DONE]\n\n`);
+}
+
+/** Chat requests take their replies from `queued`. When it is empty they get a valid plan. */
+export function startOpenAi(...queued) {
+  return serve((request, response) => answerAsOpenAi(request, response, queued, Infinity));
+}
+
+/** Ollama 0.24 with one model. Unless told otherwise, it reads only a prompt's last 4,096 tokens. */
+export function startOllama(model, ...queued) {
+  const { billions = 8, context = 131_072, capabilities = ["tools"], parameters } = model;
+  const model_info = {
+    "general.architecture": "llama",
+    "general.parameter_count": billions * 1e9,
+    "llama.context_length": context,
+  };
+  return serve((request, response) => {
+    const { url, body } = request;
+    const refuse = (status, error) => sendJson(response, { error }, status);
+    if (body.model === "absent") return refuse(404, "model 'absent' not found");
+    if (url === "/api/show") return sendJson(response, { model_info, capabilities, parameters });
+    if (url !== "/api/chat") return answerAsOpenAi(request, response, queued, 4096);
+    if (body.tools && !capabilities.includes("tools"))
+      return refuse(400, `${body.model} does not support tools`);
+    const room = Math.min(body.options?.num_ctx ?? 4096, context);
+    const { tokens = tokensIn(body) } = queued[0] ?? {};
+    if (tokens > room && body.truncate === false)
+      return refuse(400, "the input length exceeds the context length");
+    const {
+      reply = replyTo(body.format),
+      calls,
+      written = 7,
+      finish = "stop",
+    } = queued.shift() ?? {};
+    const lines = [
+      { message: { content: "", thinking: "Musing." } },
+      ...(textOf(reply).match(/[^]{1,20}/g) ?? []).map((content) => ({ message: { content } })),
+      { message: { content: "", tool_calls: calls } },
+      {
+        done: true,
+        done_reason: finish,
+        prompt_eval_count: Math.min(tokens, room),
+        eval_count: written,
+      },
     ];
-    response.writeHead(200, { "content-type": "text/event-stream" });
-    const events = chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`);
-    return void response.end(`: comment\n\n${events.join("")}data: [DONE]\n\n`);
+    response.writeHead(200, { "content-type": "application/x-ndjson" });
+    return void response.end(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
   });
 }

@@ -26,7 +26,14 @@ export function backEndOf(settings: Settings): BackEnd {
     if (!model) throw invalid(`${name} names no model.`, `Write it as ${prefix}:NAME.`);
     const server = prefix === "ollama" ? ollamaServer(settings) : openAiServer(settings);
     const embeddingModel = prefix === "ollama" ? "nomic-embed-text" : "text-embedding-3-small";
-    return { kind: "openai", model, embeddingModel, ...shared, ...server };
+    return {
+      kind: "openai",
+      model,
+      embeddingModel,
+      ollama: prefix === "ollama",
+      ...shared,
+      ...server,
+    };
   }
   const google = geminiOptions(settings);
   return name !== undefined || google.apiKey || google.vertex

@@ -1,10 +1,10 @@
 import { TaskHelperError } from "../../errors.ts";
 import type { RemoteMemory } from "../../memory/mirror.ts";
+import { openaiCompatible } from "../../integrations/models.ts";
 import { gemini } from "../../model/gemini/gemini.ts";
 import type { LocalOptions } from "../../model/local/load.ts";
 import { isLocalModelFetched, local } from "../../model/local/local.ts";
 import type { Embedder, Model } from "../../model/model.ts";
-import { openaiCompatible } from "../../model/openai/openai.ts";
 import type { RunOptions } from "../../progress.ts";
 import { canAsk, type Terminal } from "../terminal/terminal.ts";
 import { type BackEnd, backEndOf } from "./back-end.ts";

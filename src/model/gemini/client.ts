@@ -2,18 +2,21 @@ import type { GoogleGenAI } from "@google/genai";
 import { messageOf, TaskHelperError } from "../../errors.ts";
 import {
   type Attempt,
+  quoteServer,
   type RetryOptions,
   type Transport,
   transportFailure,
   withRetries,
 } from "../retry.ts";
-import { explainServerError, readServerError } from "./errors.ts";
+import {
+  explainServerError,
+  type GeminiAccount,
+  NEW_CREDENTIALS,
+  readServerError,
+} from "./errors.ts";
 
-/** How to reach Gemini. Give an `apiKey`, `vertex`, or both for Vertex AI's express mode. */
-export interface GeminiConnection extends Transport {
-  apiKey?: string | undefined;
-  /** Use Vertex AI. With a project, Google's default credentials sign the requests. */
-  vertex?: { project?: string | undefined; location?: string | undefined } | undefined;
+/** How to reach Gemini. */
+export interface GeminiConnection extends GeminiAccount, Transport {
   baseUrl?: string | undefined;
 }
 
@@ -31,6 +34,7 @@ export async function callGemini<T>(
     throw new TaskHelperError("settings", "There is no Gemini key.", "Set GEMINI_API_KEY.");
   }
   const sdk = await import("@google/genai");
+  let wasSent = false;
   const client = new sdk.GoogleGenAI({
     vertexai: vertex !== undefined,
     ...(vertex?.project ? { ...vertex, location: vertex.location ?? "global" } : { apiKey }),
@@ -39,23 +43,34 @@ export async function callGemini<T>(
       baseUrl,
       // Error replies are read here: the SDK loses the status of some, and a redirect leaks the key.
       fetch: async (url, init) => {
+        wasSent = true;
         const response = await send(url, { ...init, redirect: "manual" });
         if (response.ok) return response;
         const error = readServerError(await response.text(), response.status);
-        throw explainServerError(error, model, apiKey);
+        throw explainServerError(error, model, connection);
       },
     },
   });
 
   const explain = (error: unknown): TaskHelperError => {
+    if (error instanceof TaskHelperError) return error;
     if (error instanceof sdk.ApiError) {
-      return explainServerError(readServerError(error.message, error.status), model, apiKey);
+      return explainServerError(readServerError(error.message, error.status), model, connection);
     }
     if (vertex && /credential|invalid_grant|ENOENT/i.test(messageOf(error))) {
       return new TaskHelperError(
         "settings",
         "Vertex AI needs Google credentials, and none that work were found.",
-        "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS.",
+        NEW_CREDENTIALS,
+        { cause: error },
+      );
+    }
+    if (!wasSent) {
+      const message = `Google's SDK did not send the request${quoteServer(messageOf(error), apiKey)}`;
+      return new TaskHelperError(
+        "model",
+        message,
+        "Check the model's name and your Google settings.",
         { cause: error },
       );
     }

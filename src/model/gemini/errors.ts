@@ -13,6 +13,16 @@ const envelope = z.object({
   }),
 });
 
+export const NEW_CREDENTIALS =
+  "Run `gcloud auth application-default login`, or set GOOGLE_APPLICATION_CREDENTIALS.";
+
+/** Give an `apiKey`, `vertex`, or both for Vertex AI's express mode. */
+export interface GeminiAccount {
+  apiKey?: string | undefined;
+  /** Use Vertex AI. With a project, Google's default credentials sign the requests. */
+  vertex?: { project?: string | undefined; location?: string | undefined } | undefined;
+}
+
 export interface ServerError {
   status: number;
   message: string;
@@ -39,10 +49,43 @@ function unwrap(text: string): z.infer<typeof envelope>["error"] | undefined {
 export function explainServerError(
   { status, message, details }: ServerError,
   model: string,
-  key: string | undefined,
+  { apiKey, vertex }: GeminiAccount,
 ): TaskHelperError {
   const says = (pattern: RegExp): boolean => pattern.test(message) || pattern.test(details);
-  const quoted = quoteServer(message, key);
+  const quoted = quoteServer(message, apiKey);
+
+  if (status < 429 && says(/cached? ?content/i)) {
+    return new ModelFailure(`Gemini refused the context cache${quoted}`, "Try again.", {
+      refused: "cache",
+    });
+  }
+  if (says(/Multiple tools are supported only/)) {
+    const hint = "Save the page, and name that file under references.";
+    return new ModelFailure(`Gemini refused the tools${quoted}`, hint, { refused: "tools" });
+  }
+  if (vertex) {
+    if (says(/SERVICE_DISABLED/)) {
+      const hint = "Run `gcloud services enable aiplatform.googleapis.com`, then try again.";
+      return settings("The Vertex AI API is disabled in your Google Cloud project.", hint);
+    }
+    if (status === 401 || says(/API_KEY_INVALID/)) {
+      const hint = vertex.project
+        ? NEW_CREDENTIALS
+        : "Use a key of its express mode, or set GOOGLE_CLOUD_PROJECT and run `gcloud auth application-default login`.";
+      return settings("Vertex AI does not accept these credentials.", hint);
+    }
+    if (status === 403) {
+      const hint =
+        "Check GOOGLE_CLOUD_PROJECT and its billing, and that your account has roles/aiplatform.user there.";
+      return settings(`Vertex AI denied access${quoted}`, hint);
+    }
+    if (status === 404) {
+      return unavailable(
+        `Vertex AI does not serve ${model} in the location ${vertex.location ?? "global"}.`,
+        "Check the name, and GOOGLE_CLOUD_LOCATION: newer models are served from global, us and eu.",
+      );
+    }
+  }
 
   if (says(/API_KEY_INVALID|API key (not valid|expired)/)) {
     return settings("Gemini does not accept your API key.", NEW_KEY);
@@ -85,16 +128,19 @@ export function explainServerError(
     }
     const delay = /"retryDelay":"([\d.]+)s"/.exec(details)?.[1];
     const seconds = delay === undefined ? undefined : Number(delay);
-    return temporaryFailure(`You have reached the rate limit of ${model}.`, { seconds });
+    return temporaryFailure(`You have reached the rate limit of ${model}.`, {
+      seconds,
+      otherModel: true,
+    });
   }
   if (status === 503) return temporaryFailure(`${model} is overloaded.`, { otherModel: true });
   if (status >= 500 || status === 408 || status === 499) {
-    return temporaryFailure(`Gemini failed (HTTP ${status})${quoted}`);
+    return temporaryFailure(`Gemini failed (HTTP ${status})${quoted}`, { otherModel: true });
   }
   if (status < 400) {
     return settings(
       `Gemini's address answered with a redirect (HTTP ${status}), which your key may not follow.`,
-      "Check GOOGLE_GEMINI_BASE_URL and your proxy.",
+      `Check GOOGLE_${vertex ? "VERTEX" : "GEMINI"}_BASE_URL and your proxy.`,
     );
   }
   const refused = `Gemini refused the request (HTTP ${status})${quoted}`;
@@ -105,12 +151,14 @@ export function explainServerError(
 
 const REFUSALS = /SAFETY|RECITATION|LANGUAGE|BLOCKLIST|PROHIBITED|SPII|ESCALATION|PUP_|ARMOR/;
 
-/** The error for any finish reason but `STOP`. */
+/** The error for any finish reason but `STOP`. Those that come by chance are tried once more. */
 export function explainFinish(reason: string, model: string): TaskHelperError {
-  if (reason === "MAX_TOKENS" || reason === "CONTINUATION") return replyTooLong(model);
-  return REFUSALS.test(reason)
-    ? new TaskHelperError("model", `${model} declined to answer (${reason}).`, "Try other words.")
-    : temporaryFailure(`${model} stopped before the end (${reason}).`, { retry: false });
+  const once = { retry: true, attempts: 2 };
+  if (reason === "MAX_TOKENS" || reason === "CONTINUATION") return replyTooLong(model, once);
+  if (!REFUSALS.test(reason))
+    return temporaryFailure(`${model} stopped before the end (${reason}).`, once);
+  const message = `${model} declined to answer (${reason}).`;
+  return new ModelFailure(message, "Try other words.", reason === "RECITATION" ? once : {});
 }
 
 function settings(message: string, hint: string, remedy?: Remedy): TaskHelperError {

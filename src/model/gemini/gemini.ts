@@ -1,4 +1,4 @@
-import type { GenerateContentConfig } from "@google/genai";
+import type { Content, GenerateContentConfig, GoogleGenAI, ThinkingLevel } from "@google/genai";
 import { TaskHelperError } from "../../errors.ts";
 import { notify } from "../../progress.ts";
 import {
@@ -9,7 +9,7 @@ import {
   type ModelRequest,
   type Reply,
 } from "../model.ts";
-import { ModelFailure } from "../retry.ts";
+import { type Attempt, isRefusalOf, ModelFailure, type RetryOptions } from "../retry.ts";
 import { callGemini, type GeminiConnection } from "./client.ts";
 import { contextCache } from "./context-cache.ts";
 import { collect, toContents, toPreamble } from "./messages.ts";
@@ -20,7 +20,11 @@ export const DEFAULT_MODELS = [
   "gemini-3.1-flash-lite",
   "gemini-flash-latest",
 ];
+/** Room for the longest plan. A model that repeats itself would otherwise run on to 65,536 tokens. */
+const ANSWER_TOKENS = 16_384;
+const THINKING_TOKENS = 8192;
 const DIMENSIONS = 768;
+const EMBEDDINGS_AT_ONCE = 4;
 
 export interface GeminiOptions extends GeminiConnection {
   /** Use this model only. Without it, a short list of defaults is tried in order. */
@@ -42,10 +46,14 @@ export function gemini({ model, ...connection }: GeminiOptions): Model {
   return {
     name: names[0]!,
     reads: ["image", "pdf", "url"],
+    thinksApart: true,
     async generate(request, options = {}) {
       for (let index = current, left = names.length - 1; ; left--) {
         try {
-          const reply = await generate(connection, names[index]!, request, options);
+          const reply = await generate(connection, names[index]!, request, {
+            ...options,
+            hasFallback: names.length > 1,
+          });
           current = index;
           return reply;
         } catch (error) {
@@ -63,23 +71,28 @@ async function generate(
   connection: GeminiConnection,
   model: string,
   request: ModelRequest,
-  options: GenerateOptions,
+  options: GenerateOptions & RetryOptions,
 ): Promise<Reply> {
-  const { schema } = request;
-  const send = (preamble: GenerateContentConfig): Promise<Reply> =>
-    callGemini(
+  const { schema, cache: caching } = request;
+  const preamble = toPreamble(request, connection.vertex !== undefined);
+  const cache =
+    caching && (await contextCache({ connection, model, preamble, ...caching }, options));
+  const config = {
+    ...(cache ? { cachedContent: cache.name } : preamble),
+    ...thinkingOf(model, request),
+    ...(schema && { responseMimeType: "application/json", responseJsonSchema: schema }),
+    automaticContinuation: false,
+  };
+  try {
+    return await callGemini(
       connection,
       model,
-      async (client, { signal, alive }) => {
-        const stream = await client.models.generateContentStream({
+      async ({ models }, { signal: abortSignal, alive }) => {
+        const contents = toContents(request);
+        const stream = await models.generateContentStream({
           model,
-          contents: toContents(request),
-          config: {
-            ...preamble,
-            abortSignal: signal,
-            automaticContinuation: false,
-            ...(schema && { responseMimeType: "application/json", responseJsonSchema: schema }),
-          },
+          contents,
+          config: { ...config, abortSignal },
         });
         const onText = (text: string): void => {
           alive();
@@ -89,24 +102,30 @@ async function generate(
       },
       options,
     );
-
-  const preamble = toPreamble(request);
-  const cache =
-    request.cache &&
-    (await contextCache({ connection, model, preamble, ...request.cache }, options));
-  if (!cache) return send(preamble);
-  try {
-    return await send({ cachedContent: cache.name });
   } catch (error) {
-    // A cache that is gone shows as a 400, 403 or 404. A real refusal will simply come again.
-    if (
-      !(error instanceof TaskHelperError) ||
-      (error instanceof ModelFailure && error.recovery.retry)
-    )
-      throw error;
-    await cache.discard();
-    return send(preamble);
+    if (cache && isRefusalOf("cache", error)) {
+      await cache.discard();
+      return generate(connection, model, { ...request, cache: undefined }, options);
+    }
+    if (!request.tools || !isRefusalOf("tools", error)) throw error;
+    notify(options, "toolsRefused", model);
+    return generate(connection, model, { ...request, tools: undefined }, options);
   }
+}
+
+/** How much to think and write. Models before Gemini 3 refuse some of this, and get none. */
+function thinkingOf(model: string, { maxOutputTokens = 0 }: ModelRequest): GenerateContentConfig {
+  if (/gemma|gemini-[12]\b/.test(model)) return {};
+  return {
+    thinkingConfig: {
+      // Thoughts are never shown. They are asked for so that the stream is not silent meanwhile.
+      includeThoughts: true,
+      // The Flash-Lite models would otherwise think at MINIMAL, which is meant for classifying.
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the enum would load the SDK
+      ...(DEFAULT_MODELS.includes(model) && { thinkingLevel: "MEDIUM" as ThinkingLevel }),
+    },
+    maxOutputTokens: Math.max(maxOutputTokens, ANSWER_TOKENS) + THINKING_TOKENS,
+  };
 }
 
 export function geminiEmbedder(
@@ -115,27 +134,48 @@ export function geminiEmbedder(
 ): Embedder {
   return {
     embeddingModel: model,
-    embed: (inputs, options = {}) =>
-      callGemini(
-        connection,
-        model,
-        async (client, { signal }) => {
-          // This model takes the task in the text, and merges plain strings into one input.
-          const contents = inputs.map(({ text, role }) => {
-            const task = role === "query" ? "task: search result | query" : "title: none | text";
-            return { parts: [{ text: `${task}: ${text}` }] };
-          });
-          const config = { outputDimensionality: DIMENSIONS, abortSignal: signal };
-          // Vertex AI takes one input in a request.
-          const batches = connection.vertex ? contents.map((content) => [content]) : [contents];
-          const replies = await Promise.all(
-            batches.map((batch) => client.models.embedContent({ model, contents: batch, config })),
-          );
-          return replies.flatMap(({ embeddings = [] }) =>
+    async embed(inputs, options = {}) {
+      // This model takes the task in the text, and merges plain strings into one input.
+      const all = inputs.map(({ text, role }) => {
+        const task = role === "query" ? "task: search result | query" : "title: none | text";
+        return { parts: [{ text: `${task}: ${text}` }] };
+      });
+      // Vertex AI takes one input in a request.
+      const batches = connection.vertex ? all.map((content) => [content]) : [all];
+      const vectors = new Map<Content[], number[][]>();
+      const embedMissing = async (
+        { models }: GoogleGenAI,
+        { signal, alive }: Attempt,
+      ): Promise<void> => {
+        const embedBatch = async (contents: Content[]): Promise<void> => {
+          // The SDK leaves a listener on each signal that it is given.
+          const config = {
+            outputDimensionality: DIMENSIONS,
+            abortSignal: AbortSignal.any([signal]),
+          };
+          const { embeddings = [] } = await models.embedContent({ model, contents, config });
+          vectors.set(
+            contents,
             embeddings.map(({ values = [] }) => values),
           );
-        },
-        { ...options, ...EMBEDDING_LIMITS },
-      ),
+          alive();
+        };
+        const missing = batches.filter((batch) => !vectors.has(batch));
+        while (missing.length > 0) {
+          const results = await Promise.allSettled(
+            missing.splice(0, EMBEDDINGS_AT_ONCE).map(embedBatch),
+          );
+          for (const result of results) if (result.status === "rejected") throw result.reason;
+        }
+      };
+      // Among so many requests one refusal is likely, and should not lose the others.
+      const attempts = batches.length > 1 ? 3 : EMBEDDING_LIMITS.attempts;
+      await callGemini(connection, model, embedMissing, {
+        ...options,
+        ...EMBEDDING_LIMITS,
+        attempts,
+      });
+      return batches.flatMap((batch) => vectors.get(batch)!);
+    },
   };
 }

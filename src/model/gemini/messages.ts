@@ -17,7 +17,10 @@ export type Preamble = Pick<GenerateContentConfig, "systemInstruction" | "toolCo
   tools?: Tool[];
 };
 
-export function toPreamble({ system, tools = [], urls = [] }: ModelRequest): Preamble {
+export function toPreamble(
+  { system, tools = [], urls = [] }: ModelRequest,
+  isVertex: boolean,
+): Preamble {
   const functionDeclarations = tools.map(({ name, description, parameters }) => ({
     name,
     description,
@@ -30,8 +33,8 @@ export function toPreamble({ system, tools = [], urls = [] }: ModelRequest): Pre
   return {
     systemInstruction: system,
     ...(all.length > 0 && { tools: all }),
-    // Google's own tools and ours can be mixed only with this.
-    ...(all.length > 1 && { toolConfig: { includeServerSideToolInvocations: true } }),
+    // Google's own tools and ours can be mixed only with this, which Vertex AI refuses.
+    ...(all.length > 1 && !isVertex && { toolConfig: { includeServerSideToolInvocations: true } }),
   };
 }
 

@@ -1,6 +1,7 @@
 // A small model cannot call tools in the middle of free text. So it is first asked only which tool,
 // if any, the user's message calls for, under a grammar, and then asked to answer with the result.
 import * as z from "zod";
+import { tryJson } from "../../json.ts";
 import {
   dataBlock,
   type Message,
@@ -14,7 +15,8 @@ const LONGEST_SAID = 1000;
 const LONGEST_RESULT = 2000;
 const NO_TOOL = ["Hello!", "Can I claim a taxi on expenses?", "How do I get better at chess?"];
 
-const choiceSchema = z.looseObject({ tool: z.string() });
+/** A server may not hold its model to the schema. */
+const choiceSchema = z.looseObject({ tool: z.string() }).catch({ tool: "none" });
 
 export function withPromptedTools(model: Model): Model {
   return {
@@ -31,7 +33,7 @@ export function withPromptedTools(model: Model): Model {
           ...options,
           onText: undefined,
         });
-        const { tool: name, ...args } = choiceSchema.parse(JSON.parse(reply.text));
+        const { tool: name, ...args } = choiceSchema.parse(tryJson(reply.text));
         if (name !== "none" && isFrom(said, Object.values(args).at(-1)))
           return { ...reply, text: "", calls: [{ name, args }] };
       }
@@ -61,6 +63,8 @@ function choiceRequest(tools: ToolSpec[], said: string): ModelRequest {
   ]);
   const shapeOf = ({ name, example }: Pick<ToolSpec, "name" | "example">): object => ({
     type: "object",
+    required: ["tool", ...Object.keys(example.args)],
+    additionalProperties: false,
     properties: {
       tool: { const: name },
       ...Object.fromEntries(

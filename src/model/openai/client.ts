@@ -1,9 +1,10 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
 import { tryJson } from "../../json.ts";
-import { type Embedder, EMBEDDING_LIMITS } from "../model.ts";
+import { type Embedder, EMBEDDING_LIMITS, type ToolSpec } from "../model.ts";
 import {
   type Attempt,
+  ModelFailure,
   quoteServer,
   type RetryOptions,
   temporaryFailure,
@@ -19,6 +20,8 @@ export interface OpenAiConnection extends Transport {
   /** The address up to and including the version, such as `http://127.0.0.1:11434/v1`. */
   baseUrl: string;
   apiKey?: string | undefined;
+  /** The server is Ollama, whose own API can set the context. The default is true on its port, 11434. */
+  ollama?: boolean | undefined;
 }
 
 export const serverError = z.union([
@@ -26,10 +29,28 @@ export const serverError = z.union([
   z.object({ message: z.string() }).transform(({ message }) => message),
 ]);
 
+export function toTools(tools: ToolSpec[]): object[] {
+  return tools.map(({ name, description, parameters }) => ({
+    type: "function",
+    function: { name, description, parameters },
+  }));
+}
+
+export function midReplyFailure(said: string, { model, apiKey }: OpenAiConnection): ModelFailure {
+  return temporaryFailure(`${model} failed in mid-reply${quoteServer(said, apiKey)}`);
+}
+
+interface Call {
+  path: string;
+  body: object;
+  /** A refusal goes to `read` too, unless it is Ollama's for a model that it lacks. */
+  mayBeUnserved?: boolean;
+}
+
 /** Posts JSON with our retries and deadline, and hands a successful response to `read`. */
 export function post<T>(
   connection: OpenAiConnection,
-  { path, body }: { path: string; body: object },
+  { path, body, mayBeUnserved }: Call,
   read: (response: Response, attempt: Attempt) => Promise<T>,
   options: RetryOptions,
 ): Promise<T> {
@@ -49,7 +70,11 @@ export function post<T>(
           redirect: "manual",
           signal: attempt.signal,
         });
-        if (!response.ok) throw explain(response, await response.text(), connection);
+        if (!response.ok) {
+          const text = await response.text();
+          if (!mayBeUnserved || /model .* not found/.test(text))
+            throw explain(response, text, connection);
+        }
         return await read(response, attempt);
       } catch (error) {
         const hint = "Start the server, or check OLLAMA_HOST or OPENAI_BASE_URL.";
@@ -59,6 +84,16 @@ export function post<T>(
     { ...options, server, timeoutSeconds, retrySeconds },
   );
 }
+
+const REFUSALS = [
+  ["reasoning", /reasoning_effort/, "Chat needs a model that can call tools."],
+  ["tools", /does not support tools/, "Chat needs a model that can call tools."],
+  [
+    "length",
+    /context (length|size|window)/,
+    "Shorten the text, or give the server a larger context.",
+  ],
+] as const;
 
 function explain(response: Response, body: string, connection: OpenAiConnection): TaskHelperError {
   const { status, headers } = response;
@@ -77,6 +112,8 @@ function explain(response: Response, body: string, connection: OpenAiConnection)
     const seconds = Number(headers.get("retry-after")) || undefined;
     return temporaryFailure(message, { seconds });
   }
+  const [refused, , advice] = REFUSALS.find(([, pattern]) => pattern.test(said)) ?? [];
+  if (advice) return new ModelFailure(message, advice, { refused, remedy: "other-model" });
   const pull = `With Ollama, run \`ollama pull ${connection.model}\` first.`;
   const check = "Check the model's name and the server's address.";
   return new TaskHelperError("model", message, status === 404 ? `${check} ${pull}` : check);
@@ -86,19 +123,29 @@ const embeddings = z.object({
   data: z.array(z.object({ index: z.number().default(0), embedding: z.array(z.number()) })),
 });
 
+/** Models whose cards say that each text must begin with its task. */
+const PREFIXED = /nomic-embed-text/i;
+/** So that a server on a CPU answers each request in time. */
+const OLLAMA_BATCH = 16;
+
 export function openaiEmbedder(connection: OpenAiConnection): Embedder {
+  const isPrefixed = PREFIXED.test(connection.model);
+  const read = async (response: Response): Promise<number[][]> =>
+    embeddings
+      .parse(await response.json())
+      .data.toSorted((a, b) => a.index - b.index)
+      .map(({ embedding }) => embedding);
   return {
-    embeddingModel: `openai:${connection.model}`,
-    embed: (inputs, options = {}) =>
-      post(
-        connection,
-        { path: "embeddings", body: { input: inputs.map(({ text }) => text) } },
-        async (response) =>
-          embeddings
-            .parse(await response.json())
-            .data.toSorted((a, b) => a.index - b.index)
-            .map(({ embedding }) => embedding),
-        { ...options, ...EMBEDDING_LIMITS },
-      ),
+    embeddingModel: `openai:${connection.model}${isPrefixed ? "+prefixes" : ""}`,
+    async embed(inputs, options = {}) {
+      const texts = inputs.map(({ text, role }) => (isPrefixed ? `search_${role}: ${text}` : text));
+      const vectors: number[][] = [];
+      while (texts.length > 0) {
+        const body = { input: texts.splice(0, connection.ollama ? OLLAMA_BATCH : Infinity) };
+        const run = { ...options, ...EMBEDDING_LIMITS };
+        vectors.push(...(await post(connection, { path: "embeddings", body }, read, run)));
+      }
+      return vectors;
+    },
   };
 }

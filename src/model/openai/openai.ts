@@ -1,22 +1,28 @@
 import { EventSourceParserStream } from "eventsource-parser/stream";
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
-import { tryJson } from "../../json.ts";
-import { type Message, type Model, type ModelRequest, type Reply, textOf } from "../model.ts";
+import { isObject, tryJson } from "../../json.ts";
+import { notify } from "../../progress.ts";
+import { withPromptedTools } from "../local/prompted-tools.ts";
 import {
-  brokenStream,
-  LONGEST_REPLY,
-  quoteServer,
-  replyTooLong,
-  temporaryFailure,
-} from "../retry.ts";
-import { type OpenAiConnection, post, serverError } from "./client.ts";
+  type GenerateOptions,
+  type Message,
+  type Model,
+  type ModelRequest,
+  type Reply,
+  textOf,
+} from "../model.ts";
+import { brokenStream, isRefusalOf, LONGEST_REPLY, replyTooLong } from "../retry.ts";
+import { midReplyFailure, type OpenAiConnection, post, serverError, toTools } from "./client.ts";
 
-const callDelta = z.object({
-  index: z.number().default(0),
+const callPiece = z.object({
+  index: z.number().nullish(),
   id: z.string().nullish(),
-  function: z.object({ name: z.string().nullish(), arguments: z.string().nullish() }).nullish(),
+  function: z.object({ name: z.string().nullish(), arguments: z.unknown().optional() }).nullish(),
+  /** Gemini's endpoint signs a call here, and wants it back. */
+  extra_content: z.unknown().optional(),
 });
+type CallPiece = z.infer<typeof callPiece>;
 
 const chunkSchema = z.object({
   model: z.string().nullish(),
@@ -26,7 +32,7 @@ const chunkSchema = z.object({
     .array(
       z.object({
         delta: z
-          .object({ content: z.string().nullish(), tool_calls: z.array(callDelta).nullish() })
+          .object({ content: z.string().nullish(), tool_calls: z.array(callPiece).nullish() })
           .nullish(),
         finish_reason: z.string().nullish(),
       }),
@@ -34,23 +40,64 @@ const chunkSchema = z.object({
     .nullish(),
 });
 
-/** A model on any server that speaks OpenAI's chat protocol. */
-export function openaiCompatible(connection: OpenAiConnection): Model {
-  return {
+/**
+ * A model on any server that speaks OpenAI's chat protocol. A temperature is sent only with
+ * `sampling`, since OpenAI's reasoning models refuse one.
+ */
+export function openaiModel(
+  connection: OpenAiConnection,
+  sampling?: { temperature: number },
+): Model {
+  // OpenAI's current models take tools only with reasoning off, and older ones refuse that field.
+  let toolsNeedNoReasoning = false;
+  const model: Model = {
     name: connection.model,
     reads: ["image"],
-    generate: (request, options = {}) =>
-      post(
-        connection,
-        { path: "chat/completions", body: toBody(request) },
-        (response, { alive }) =>
-          collect(response, connection, (text) => {
-            alive();
-            options.onText?.(text);
-          }),
-        options,
-      ),
+    describe: () => Promise.resolve({ billions: billionsIn(connection.model) }),
+    async generate(request, options = {}) {
+      const hasTools = Boolean(request.tools?.length);
+      const body = {
+        ...toBody(request),
+        temperature: sampling && (request.temperature ?? sampling.temperature),
+        reasoning_effort: hasTools && toolsNeedNoReasoning ? "none" : undefined,
+      };
+      try {
+        const reply = await post(
+          connection,
+          { path: "chat/completions", body },
+          (response, { alive }) => collect(response, connection, alive, options),
+          options,
+        );
+        const { inputTokens } = reply.usage;
+        if (wasCut(request, inputTokens)) notify(options, "promptCut", model.name, inputTokens);
+        return reply;
+      } catch (error) {
+        if (!hasTools) throw error;
+        if (isRefusalOf("tools", error)) return withPromptedTools(model).generate(request, options);
+        if (!isRefusalOf("reasoning", error) || body.reasoning_effort) throw error;
+        toolsNeedNoReasoning = true;
+        return model.generate(request, options);
+      }
+    },
   };
+  return model;
+}
+
+/** The protocol gives no size, but open models have theirs in their names: `qwen3-4b`, `smollm2:135m`. */
+function billionsIn(name: string): number | undefined {
+  const [, billions, millions] =
+    /(?<![a-z\d.])(?:(\d+(?:\.\d+)?)b|(\d{3})m)(?![a-z\d])/i.exec(name) ?? [];
+  return Number(billions) || Number(millions) / 1000 || undefined;
+}
+
+/** Whether the server counted too few tokens to have read the whole prompt. */
+function wasCut({ system, messages }: ModelRequest, tokens: number): boolean {
+  // Some servers count nothing, or only what they had not cached.
+  if (tokens < 1024) return false;
+  const text = [system, ...messages.map(textOf)].join(" ");
+  const words = text.match(/[\p{L}\p{N}]{1,12}/gu)?.length ?? 0;
+  const fillsContext = Number.isInteger(Math.log2(tokens));
+  return tokens < 0.8 * words || (fillsContext && tokens < text.length / 3);
 }
 
 function toBody({ system, messages, schema, tools = [] }: ModelRequest): object {
@@ -58,19 +105,23 @@ function toBody({ system, messages, schema, tools = [] }: ModelRequest): object 
     stream: true,
     stream_options: { include_usage: true },
     messages: [{ role: "system", content: system }, ...messages.flatMap(toMessages)],
-    ...(tools.length > 0 && {
-      tools: tools.map(({ name, description, parameters }) => ({
-        type: "function",
-        function: { name, description, parameters },
-      })),
-    }),
+    ...(tools.length > 0 && { tools: toTools(tools) }),
     ...(schema && {
       response_format: {
         type: "json_schema",
-        json_schema: { name: "reply", strict: true, schema },
+        json_schema: { name: "reply", strict: true, schema: withSingleTypes(schema) },
       },
     }),
   };
+}
+
+/** LM Studio refuses a list of types, and takes the same as `anyOf`. */
+function withSingleTypes(schema: object): unknown {
+  return JSON.parse(JSON.stringify(schema), (_, node: unknown) => {
+    if (!isObject(node) || !Array.isArray(node.type)) return node;
+    const { type: types, ...rest } = node;
+    return { ...rest, anyOf: types.map((type: unknown) => ({ type })) };
+  });
 }
 
 function toMessages(message: Message): object[] {
@@ -83,10 +134,11 @@ function toMessages(message: Message): object[] {
   }
   const text = textOf(message);
   if (message.role === "model") {
-    const calls = message.calls?.map(({ id, name, args }) => ({
+    const calls = message.calls?.map(({ id, name, args }, at) => ({
       id,
       type: "function",
       function: { name, arguments: JSON.stringify(args) },
+      ...message.parts?.[at],
     }));
     return [{ role: "assistant", content: text, ...(calls?.length && { tool_calls: calls }) }];
   }
@@ -101,35 +153,32 @@ function toMessages(message: Message): object[] {
 
 async function collect(
   response: Response,
-  { model, apiKey }: OpenAiConnection,
-  onChunk: (text: string) => void,
+  connection: OpenAiConnection,
+  alive: () => void,
+  { onText, isEnough }: GenerateOptions,
 ): Promise<Reply> {
+  const { model } = connection;
   const reply: Reply = { text: "", model, usage: { inputTokens: 0, outputTokens: 0 } };
-  const calls = new Map<number, { id: string; name: string; json: string }>();
+  const pieces: CallPiece[] = [];
   let finish: string | undefined;
   const events = response.body
     ?.pipeThrough(new TextDecoderStream())
     .pipeThrough(new EventSourceParserStream());
   for await (const { data } of events ?? []) {
+    alive();
     if (data === "[DONE]") break;
     const { error, choices, usage, model: answeredBy } = chunkSchema.parse(JSON.parse(data));
-    if (error) throw temporaryFailure(`${model} failed in mid-reply${quoteServer(error, apiKey)}`);
-    reply.text += choices?.[0]?.delta?.content ?? "";
-    for (const { index, id, function: piece } of choices?.[0]?.delta?.tool_calls ?? []) {
-      const call = calls.get(index) ?? { id: id || `call_${index}`, name: "", json: "" };
-      calls.set(index, {
-        ...call,
-        name: call.name || (piece?.name ?? ""),
-        json: call.json + (piece?.arguments ?? ""),
-      });
-    }
-    if (reply.text.length > LONGEST_REPLY) throw replyTooLong(model);
-    finish = choices?.[0]?.finish_reason ?? finish;
+    if (error) throw midReplyFailure(error, connection);
+    const [choice] = choices ?? [];
+    reply.text += choice?.delta?.content ?? "";
+    pieces.push(...(choice?.delta?.tool_calls ?? []));
+    if (reply.text.length + pieces.length > LONGEST_REPLY) throw replyTooLong(model);
+    finish = choice?.finish_reason ?? finish;
     reply.model = answeredBy || reply.model;
-    if (usage) {
+    if (usage)
       reply.usage = { inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
-    }
-    onChunk(reply.text);
+    onText?.(reply.text);
+    if (isEnough?.(reply.text)) return reply;
   }
   if (finish === undefined) throw brokenStream(model);
   if (finish === "length") throw replyTooLong(model);
@@ -137,13 +186,35 @@ async function collect(
     const message = `${model} declined to answer (content filter).`;
     throw new TaskHelperError("model", message, "Try other words.");
   }
+  return { ...reply, ...joinCalls(pieces) };
+}
+
+/** Joins streamed pieces into calls. Servers leave out indexes and ids, or give every call the same. */
+function joinCalls(pieces: CallPiece[]): Pick<Reply, "calls" | "parts"> {
+  const joined: (Omit<CallPiece, "function"> & { name: string; json: string })[] = [];
+  for (const { function: part, ...piece } of pieces) {
+    const name = part?.name ?? "";
+    const given = part?.arguments ?? "";
+    const json = typeof given === "string" ? given : JSON.stringify(given);
+    const atIndex = joined.filter(({ index }) => (index ?? 0) === (piece.index ?? 0));
+    const open = atIndex.findLast(({ id }) => piece.id && id === piece.id) ?? atIndex.at(-1);
+    const hasOtherId = piece.id && open?.id && piece.id !== open.id;
+    const isNext = name && open?.name && (hasOtherId || (json && isObject(tryJson(open.json))));
+    if (!open || isNext) {
+      joined.push({ ...piece, name, json });
+    } else {
+      open.name ||= name;
+      open.json += json;
+      open.extra_content ??= piece.extra_content;
+    }
+  }
   return {
-    ...reply,
-    calls: [...calls.values()].map(({ id, name, json }) => ({
-      id,
+    calls: joined.map(({ id, name, json }, at) => ({
+      id: id && joined.findIndex((call) => call.id === id) === at ? id : `${id || "call"}_${at}`,
       name,
       // Arguments that are not JSON stay text, which the tool then reports to the model.
       args: tryJson(json || "{}") ?? json,
     })),
+    parts: joined.map(({ extra_content }) => ({ extra_content })),
   };
 }
