@@ -61,11 +61,14 @@ const WORDS = {
     `Later runs will send ${counted(count, "older item")} to the memory server.`,
   serverKeepsCopy: () =>
     "Your memory server keeps its copy until a command runs with its settings.",
+  serverPartial: (code: string) => `The memory server's results may be incomplete (${code}).`,
   serverDown: (reason: string) =>
     `${reason} This machine's memory is used alone, and changes go to the server later.`,
 
   // Chat
   fileSaved: (name: string, id: string) => `${name} is saved as note ${id}.`,
+  messageClipped: (model: string, kept: number, length: number) =>
+    `${model} gets the first ${kept} of the message's ${length} characters.`,
   notSummarised: (reason: string) => `Older turns were not summarised, and are all kept. ${reason}`,
 
   // Hosted models

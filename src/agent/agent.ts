@@ -15,6 +15,11 @@ export interface Agent {
   references: { name: string; text: string }[];
   urls: string[];
   topK?: number | undefined;
+  temperature?: number | undefined;
+  /** Whether a request has the conversation so far. */
+  seesEarlierTurns: boolean;
+  /** Fields of ADK's that the file sets, and that mean nothing here. */
+  ignored: string[];
   compaction: { interval: number; overlap: number; model?: string | undefined };
   cache: Omit<CacheSettings, "path">;
 }
@@ -25,6 +30,8 @@ export const DEFAULT_AGENT: Agent = {
     "You help one person think through their goals, make plans and follow them to the end.",
   references: [],
   urls: [],
+  seesEarlierTurns: true,
+  ignored: [],
   compaction: { interval: 20, overlap: 5 },
   cache: { minTokens: 2048, ttlSeconds: 3600, uses: 15 },
 };
@@ -79,6 +86,12 @@ const modelName = z
   .regex(/^(local:.+|\S+)$/, "is not a model's name")
   .optional();
 
+const IGNORED = [
+  "output_key",
+  "disallow_transfer_to_parent",
+  "disallow_transfer_to_peers",
+] as const;
+
 const fileSchema = z.strictObject({
   agent_class: z.literal("LlmAgent").optional(),
   name: z
@@ -93,6 +106,16 @@ const fileSchema = z.strictObject({
   tools: listOf(toolName).optional(),
   references: listOf(z.string().trim().min(1)).default([]),
   top_k: whole(0, 50).optional(),
+  include_contents: z.enum(["default", "none"], { error: "must be default or none" }).optional(),
+  generate_content_config: z
+    .looseObject({
+      temperature: z.coerce
+        .number({ error: "must be a number from 0 to 2" })
+        .min(0)
+        .max(2)
+        .optional(),
+    })
+    .prefault({}),
   events_compaction_config: z
     .strictObject({
       compaction_interval: whole(1, 200).default(compaction.interval),
@@ -107,6 +130,9 @@ const fileSchema = z.strictObject({
       cache_intervals: whole(1, 100).default(cache.uses),
     })
     .prefault({}),
+  output_key: z.string().optional(),
+  disallow_transfer_to_parent: z.unknown().optional(),
+  disallow_transfer_to_peers: z.unknown().optional(),
 });
 
 type Mistake = (keys: PropertyKey[], problem: string, hint?: string) => TaskHelperError;
@@ -172,7 +198,7 @@ function checkedFields(values: unknown, mistake: Mistake): z.infer<typeof fileSc
       path,
       keys: [key = ""],
     } = unknown;
-    const hint = `The fields are ${Object.keys(fileSchema.shape).slice(1).join(", ")}.`;
+    const hint = `The fields are ${Object.keys(fileSchema.shape).slice(1, -IGNORED.length).join(", ")}.`;
     throw mistake([...path, key], `there is no field "${key}"`, path.length > 0 ? undefined : hint);
   }
   const { path, message } = error.issues[0]!;
@@ -189,6 +215,7 @@ export async function parseAgent(
   const { values, mistake } = await readYaml(path, source);
   const file = checkedFields(values, mistake);
   const { events_compaction_config: compacting, context_cache_config: caching } = file;
+  const { temperature, ...generation } = file.generate_content_config;
   const urls = file.references.filter((name) => /^https?:\/\//i.test(name));
   const references: Agent["references"] = [];
   for (const [at, name] of file.references.entries()) {
@@ -210,6 +237,9 @@ export async function parseAgent(
     references,
     urls,
     topK: file.top_k,
+    temperature,
+    seesEarlierTurns: file.include_contents !== "none",
+    ignored: [...IGNORED.filter((field) => file[field] !== undefined), ...Object.keys(generation)],
     compaction: {
       interval: compacting.compaction_interval,
       overlap: compacting.overlap_size,

@@ -28,7 +28,7 @@ export const MEMORY_TOOLS = [
     },
     output: { fact, outcome, was: z.string().optional() },
     async run({ text, key }, { app, options }) {
-      const saved = await app.remember(text, { ...options, key: key || undefined });
+      const saved = await app.remember(text, { ...options, key: keyIn(key) });
       return { fact: saved, outcome: saved.outcome, was: saved.was };
     },
   }),
@@ -77,7 +77,7 @@ export const MEMORY_TOOLS = [
     input: { text: z.string(), title: z.string().optional() },
     output: { id: z.string(), outcome },
     run: ({ text, title }, { app, options }) =>
-      app.remember(text, { ...options, title: title || "Note" }),
+      app.remember(text, { ...options, title: title ?? "Note" }),
   }),
 
   defineTool({
@@ -117,6 +117,11 @@ export const MEMORY_TOOLS = [
     },
   }),
 ];
+
+/** Other tools take "none" to clear a field. As a key it would make unrelated facts replace each other. */
+function keyIn(key: string | undefined): string | undefined {
+  return key?.trim().toLowerCase() === "none" ? undefined : key;
+}
 
 /** Only ever a fact: a model cannot reach notes, turns or plans this way. */
 async function factNamed(app: App, name: string): Promise<Memory> {

@@ -10,6 +10,8 @@ const MOST_FORGETS = 3;
 export interface ToolUse {
   call: ToolCall;
   result: ToolResult;
+  /** Whether it succeeded, and is a tool that saves something. */
+  changed: boolean;
 }
 
 /** Asks the model, and runs the tools that it calls, until it answers in words. */
@@ -23,6 +25,7 @@ export async function runToolLoop(
   const uses: ToolUse[] = [];
   const usage = { inputTokens: 0, outputTokens: 0 };
   let said = "";
+  let wasEmpty = false;
   const use = async ({ name, args }: ToolCall): Promise<ToolResult> => {
     const tool = request.tools.find((each) => each.name === name);
     if (!tool) return { status: "error", message: `There is no tool named ${name}.` };
@@ -45,11 +48,19 @@ export async function runToolLoop(
     const { text, calls = [], parts } = reply;
     usage.inputTokens += reply.usage.inputTokens;
     usage.outputTokens += reply.usage.outputTokens;
-    if (calls.length === 0) return { reply: { ...reply, text: (said + text).trim(), usage }, uses };
+    if (calls.length === 0) {
+      const answer = (said + text).trim();
+      if (answer || wasEmpty || round === MOST_ROUNDS)
+        return { reply: { ...reply, text: answer, usage }, uses };
+      // An empty reply comes by chance, so the same request is sent once more.
+      wasEmpty = true;
+      continue;
+    }
     if (text.trim()) said += `${text}\n`;
     for (const call of calls) {
       const result = await use(call);
-      uses.push({ call, result });
+      const { effect } = request.tools.find(({ name }) => name === call.name) ?? {};
+      uses.push({ call, result, changed: effect !== "reads" && result.status === "success" });
       options.onProgress?.({
         type: "tool",
         name: call.name,
@@ -59,7 +70,10 @@ export async function runToolLoop(
     }
     messages.push(
       { role: "model", text, calls, parts },
-      { role: "tool", results: uses.slice(-calls.length) },
+      {
+        role: "tool",
+        results: uses.slice(-calls.length).map(({ call, result }) => ({ call, result })),
+      },
     );
   }
   throw new TaskHelperError(

@@ -2,8 +2,9 @@ import * as z from "zod";
 import type { BriefOptions } from "../app/brief.ts";
 import type { App } from "../app/task-helper.ts";
 import { TaskHelperError } from "../errors.ts";
+import { isObject, tryJson } from "../json.ts";
 import type { Item } from "../memory/recall/corpus.ts";
-import { toJsonSchema, type ToolSpec } from "../model/model.ts";
+import { type JsonSchema, toJsonSchema, type ToolSpec } from "../model/model.ts";
 
 /** Bound by code. Nothing here is ever a model's to choose. */
 export interface ToolContext {
@@ -42,13 +43,16 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
     status: z.enum(["success", "not_found", "error"]),
     message: z.string().optional(),
   };
+  const parameters = toJsonSchema(inputSchema, "input");
   return {
     ...spec,
     isIdempotent,
-    parameters: toJsonSchema(inputSchema, "input"),
+    parameters,
     returns: toJsonSchema(z.object({ ...envelope, ...outputSchema.partial().shape }), "input"),
     async call(args, context) {
-      const parsed = inputSchema.safeParse(withoutNulls(args));
+      const parsed = inputSchema.safeParse(asMeant(args || {}, parameters), {
+        error: (issue) => (issue.input === undefined ? "is missing" : undefined),
+      });
       if (!parsed.success) {
         const problems = parsed.error.issues.map(
           ({ path, message }) => `${path.join(".") || "arguments"}: ${message}`,
@@ -68,8 +72,41 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
   };
 }
 
-/** Models write null for an argument that they mean to leave out. */
-function withoutNulls(args: unknown): unknown {
-  if (typeof args !== "object" || args === null || Array.isArray(args)) return args;
-  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+/** Arguments as models really send them, put into the types that the schema asks for. */
+function asMeant(value: unknown, schema: JsonSchema): unknown {
+  const { type, properties, required, items } = schema;
+  const read = typeof value === "string" ? unquoted(value, schema) : value;
+  if (type === "array" && isObject(items)) return [read].flat().map((item) => asMeant(item, items));
+  if (!isObject(read) || !isObject(properties)) return read;
+  const given = Object.entries(properties).flatMap(([name, field]) => {
+    const isRequired = Array.isArray(required) && required.includes(name);
+    if (!isObject(field) || isAbsent(read[name], field, isRequired)) return [];
+    return [[name, asMeant(read[name], field)]];
+  });
+  return Object.fromEntries(given);
+}
+
+/** A number, boolean, list or object that came in quotes, or a choice in other letters. */
+function unquoted(text: string, { type, enum: choices }: JsonSchema): unknown {
+  const word = text.trim().toLowerCase();
+  if (Array.isArray(choices) && choices.includes(word)) return word;
+  if (type === "integer" || type === "number" || type === "boolean") return tryJson(word) ?? text;
+  const isNested = (type === "array" || type === "object") && /^[[{]/.test(word);
+  return isNested ? (tryJson(text) ?? text) : text;
+}
+
+/** Whether this is one of the ways in which models leave an argument out. */
+function isAbsent(
+  value: unknown,
+  { type, enum: choices }: JsonSchema,
+  isRequired: boolean,
+): boolean {
+  if (typeof value !== "string") return value === null || value === undefined;
+  const word = value.trim().toLowerCase();
+  if (isRequired) return word === "";
+  // Where text or a list is expected, "none" may be asking to clear a field.
+  const takesNone = Array.isArray(choices)
+    ? choices.includes("none")
+    : !/^(integer|number|boolean)$/.test(String(type));
+  return ["", "null", "nil", "undefined", "n/a"].includes(word) || (word === "none" && !takesNone);
 }

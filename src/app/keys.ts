@@ -1,5 +1,6 @@
 // Keeps API keys out of files, prompts and output.
 import type { Model } from "../model/model.ts";
+import type { PreparedModel } from "../model/prepare.ts";
 
 /** A shorter "key" is a placeholder, and hiding it would mangle ordinary words. */
 const SHORTEST_KEY = 8;
@@ -32,7 +33,7 @@ export function redactAll<T>(value: T, keys: readonly string[]): T {
 }
 
 /** A model that is neither told a key nor able to say one. */
-export function withoutKeys(model: Model, keys: readonly string[]): Model {
+export function withoutKeys(model: PreparedModel, keys: readonly string[]): PreparedModel {
   const generate: Model["generate"] = async (request, options = {}) => {
     const { onText } = options;
     // A model's own messages go back as they came, because Gemini signs them.
@@ -45,8 +46,5 @@ export function withoutKeys(model: Model, keys: readonly string[]): Model {
     );
     return { ...redactAll(reply, keys), parts };
   };
-  // A user's model may be an instance of a class, whose members a spread would lose.
-  return new Proxy(model, {
-    get: (target, name): unknown => (name === "generate" ? generate : Reflect.get(target, name)),
-  });
+  return { ...model, generate };
 }

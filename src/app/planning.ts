@@ -47,7 +47,7 @@ export async function planGoal(
 ): Promise<Scheduled> {
   const { history: store } = workspace.stores;
   const { mode, subject } = prepare(workspace, typed, options);
-  const model = await workspace.model();
+  const model = await workspace.model(options);
   // Whatever would stop the save should stop us before a request is paid for.
   prepareToWrite(store);
   const { brief, used } = await briefFor(workspace, subject, model, options);
@@ -140,7 +140,7 @@ export async function revisePlan(
   const history = historyForBrief(workspace, today, options);
   const base = history.get(id);
   const others = history.current().filter((plan) => plan.id !== id);
-  const model = await workspace.model();
+  const model = await workspace.model(options);
   prepareToWrite(store);
 
   const subject = {

@@ -3,6 +3,7 @@ import { TaskHelperError } from "../errors.ts";
 import type { RemoteMemory } from "../memory/mirror.ts";
 import { type Scope, scopeFolder, scopeOf, type Stores, storesIn } from "../memory/stores.ts";
 import type { Embedder, Model } from "../model/model.ts";
+import { type PreparedModel, prepareModel } from "../model/prepare.ts";
 import type { RunOptions } from "../progress.ts";
 import { type Day, dayOf } from "../time/day.ts";
 import { withoutKeys } from "./keys.ts";
@@ -31,7 +32,7 @@ export interface Workspace {
   folder: string;
   scope: Scope;
   stores: Stores;
-  model: () => Promise<Model>;
+  model: (options?: RunOptions) => Promise<PreparedModel>;
   embedder: () => Promise<Embedder | undefined>;
   remote: () => Promise<RemoteMemory | undefined>;
   keys: () => Promise<string[]>;
@@ -55,7 +56,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     folder,
     scope,
     stores: storesIn(folder, historyFile),
-    model: async () => withoutKeys(await model(), await keys()),
+    model: async (run) => withoutKeys(await prepareModel(await model(), run), await keys()),
     embedder: options.embedder ?? none,
     remote: options.remote ?? none,
     keys,

@@ -1,14 +1,15 @@
 import { randomBytes } from "node:crypto";
 import { basename } from "node:path";
 import { DEFAULT_AGENT } from "../agent/agent.ts";
-import { type Attachment, chat, type ChatOptions, type ChatTurn } from "../agent/chat.ts";
+import { type Attachment, chat, type ChatTurn } from "../agent/chat.ts";
 import { TaskHelperError } from "../errors.ts";
 import { sessionNames } from "../memory/turns.ts";
-import { checkedText, oneLine, plainText } from "../text.ts";
+import { checkedText, oneLine } from "../text.ts";
 import { readInput } from "./input.ts";
 import { loadAgent, summariserOf } from "./setup/agents.ts";
 import type { Setup } from "./setup/setup.ts";
 import { typedMessages } from "./terminal/prompts.ts";
+import { rawReply, renderedReply } from "./terminal/reply.ts";
 import { canAsk, type Terminal } from "./terminal/terminal.ts";
 
 export interface ChatFlags {
@@ -48,33 +49,42 @@ export async function converse(
       ? `chat-${randomBytes(3).toString("hex")}`
       : oneLine(checkedText("session's name", flags.session, 200));
   // Whatever is wrong with the model is said before the user types anything.
-  await workspace.model();
+  const model = await workspace.model(run);
   const summariser = loaded && summariserOf(loaded, terminal);
   if (flags.session === undefined)
     terminal.notice(`New session. To go on with it: --session ${session}`);
   else if (!sessionNames(workspace.stores.turns).includes(session))
     terminal.notice(`New session ${session}.`);
 
+  const { json, verbose } = terminal.flags();
+  const isRendered = !json && process.stdout.isTTY && process.env.TERM !== "dumb";
+  // A script that feeds the loop sees each reply as it comes, unless some of it may be thinking.
+  const streamsRaw = !json && message === undefined && model.thinksApart === true;
+
   const turn: Turn = async (text, signal) => {
-    // A pipe gets a single reply only once it is whole, so a retry leaves no stray half in it.
-    const printer = replyPrinter(
-      terminal,
-      !terminal.flags().json && (message === undefined || process.stdout.isTTY),
-    );
-    const options = {
-      ...run,
-      ...printer,
-      signal,
-      session,
-      agent,
-      attachment,
-      summariser,
-      memory: flags.memory,
-    };
+    const view = isRendered ? await renderedReply(terminal) : rawReply(terminal, streamsRaw);
     try {
-      await chat(app, text, options);
+      await chat(app, text, {
+        signal,
+        session,
+        agent,
+        attachment,
+        summariser,
+        memory: flags.memory,
+        onText: view.update,
+        onProgress(progress) {
+          view.interrupt();
+          run.onProgress?.(progress);
+        },
+        onReply(done) {
+          if (json) terminal.json(done);
+          else view.finish(done.reply);
+          if (verbose) terminal.notice(describeTurn(done));
+        },
+      });
       attachment = undefined;
     } finally {
+      view.interrupt();
       terminal.stopSpinner();
       terminal.endLine();
     }
@@ -101,35 +111,9 @@ async function loop(terminal: Terminal, turn: Turn): Promise<void> {
   stop.signal.throwIfAborted();
 }
 
-function replyPrinter(
-  terminal: Terminal,
-  streams: boolean,
-): Pick<ChatOptions, "onText" | "onReply"> {
-  const flags = terminal.flags();
-  let shown = "";
-  return {
-    onText(whole) {
-      const text = whole.trimStart();
-      if (!streams || !text) return;
-      // A retry begins the text again.
-      if (!text.startsWith(shown)) {
-        terminal.endLine();
-        shown = "";
-      }
-      if (text.length > shown.length) terminal.write(plainText(text.slice(shown.length)));
-      shown = text;
-    },
-    onReply(turn: ChatTurn) {
-      if (flags.json) terminal.json(turn);
-      else if (!shown) terminal.print([turn.reply]);
-      terminal.endLine();
-      const { model, usage, used } = turn;
-      if (flags.verbose)
-        terminal.notice(
-          `${model} · ${usage.inputTokens} tokens in, ${usage.outputTokens} out · used ${used.join(", ") || "no memories"}`,
-        );
-    },
-  };
+function describeTurn({ model, usage, used }: ChatTurn): string {
+  const tokens = `${usage.inputTokens} tokens in, ${usage.outputTokens} out`;
+  return `${model} · ${tokens} · used ${used.join(", ") || "no memories"}`;
 }
 
 async function readAttachment({ run }: Terminal, path: string): Promise<Attachment> {

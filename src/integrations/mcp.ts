@@ -1,23 +1,35 @@
 import {
   fromJsonSchema,
+  type jsonSchemaValidator,
   McpServer,
   ResourceNotFoundError,
   ResourceTemplate,
+  type ServerContext,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { TOOLS } from "../agent/tools.ts";
 import type { App } from "../app/task-helper.ts";
 import { TaskHelperError } from "../errors.ts";
-import type { RunOptions } from "../progress.ts";
+import type { Progress, RunOptions } from "../progress.ts";
 import { clip, oneLine } from "../text.ts";
 
 const PLANS_LISTED = 50;
+/** Well inside the minute after which clients give up on a silent call. */
+const HEARTBEAT_MS = 10_000;
 const INSTRUCTIONS =
   "One user's plans and memory. Call recall with no key at the start of a conversation to learn what they have said about themselves.";
 
 interface McpOptions extends RunOptions {
   version: string;
+  /** Makes a listener that puts progress into words for `say`. */
+  narrator: (say: (text: string) => void) => (progress: Progress) => void;
 }
+
+/** The tools check their own arguments, and take forms that the schema alone would refuse. */
+const UNCHECKED: jsonSchemaValidator = {
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the tools take unknown
+  getValidator: () => (data) => ({ valid: true, data: data as never, errorMessage: undefined }),
+};
 
 /** Serves the tool table over stdio. It holds no state, so any number can run beside the CLI. */
 export function serveMcp(app: App, options: McpOptions): { close: () => Promise<void> } {
@@ -32,7 +44,7 @@ export function serveMcp(app: App, options: McpOptions): { close: () => Promise<
   });
 }
 
-function addTools(server: McpServer, app: App, { onProgress }: McpOptions): void {
+function addTools(server: McpServer, app: App, options: McpOptions): void {
   for (const { name, description, parameters, returns, effect, isIdempotent, call } of TOOLS) {
     const annotations = {
       readOnlyHint: effect === "reads",
@@ -41,14 +53,16 @@ function addTools(server: McpServer, app: App, { onProgress }: McpOptions): void
       openWorldHint: name === "make_plan",
     };
     const schemas = {
-      inputSchema: fromJsonSchema(parameters),
+      inputSchema: fromJsonSchema(parameters, UNCHECKED),
       outputSchema: fromJsonSchema(returns),
     };
     server.registerTool(
       name,
       { description, annotations, ...schemas },
-      async (args, { mcpReq: { signal } }) => {
-        const result = await call(args, { app, options: { signal, onProgress } });
+      async (args, { mcpReq }) => {
+        const result = await withProgress(mcpReq, options, (run) =>
+          call(args, { app, options: run }),
+        );
         const text = JSON.stringify(result);
         return {
           content: [{ type: "text", text }],
@@ -57,6 +71,39 @@ function addTools(server: McpServer, app: App, { onProgress }: McpOptions): void
         };
       },
     );
+  }
+}
+
+/** Runs a call, and tells a client that asked how it is going, even while a model thinks in silence. */
+async function withProgress<T>(
+  { signal, notify, _meta: meta }: ServerContext["mcpReq"],
+  { onProgress, narrator }: McpOptions,
+  run: (options: RunOptions) => Promise<T>,
+): Promise<T> {
+  const progressToken = meta?.progressToken;
+  if (progressToken === undefined) return run({ signal, onProgress });
+  const params = { progressToken, progress: 0, message: "Working" };
+  const send = (): void => {
+    params.progress++;
+    // A client that has gone needs no progress.
+    notify({ method: "notifications/progress", params: { ...params } }).catch(() => {});
+  };
+  const narrate = narrator((message) => {
+    if (message === params.message) return;
+    params.message = message;
+    send();
+  });
+  const heartbeat = setInterval(send, HEARTBEAT_MS);
+  try {
+    return await run({
+      signal,
+      onProgress(progress) {
+        onProgress?.(progress);
+        narrate(progress);
+      },
+    });
+  } finally {
+    clearInterval(heartbeat);
   }
 }
 

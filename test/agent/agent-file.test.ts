@@ -40,6 +40,17 @@ describe("an agent's file", () => {
     });
   });
 
+  it("takes ADK's generation settings, and lists the fields that mean nothing here", async () => {
+    const agent = await parse(
+      "name: a\noutput_key: out\ninclude_contents: none\ngenerate_content_config:\n  temperature: 0.2\n  top_p: 0.9",
+    );
+    expect(agent).toMatchObject({
+      temperature: 0.2,
+      seesEarlierTurns: false,
+      ignored: ["output_key", "top_p"],
+    });
+  });
+
   it("reads the same when saved on Windows", async () => {
     const { json, write } = await sandbox();
     write("docs/rules.md", "Rule one");

@@ -79,14 +79,36 @@ describe("chat", () => {
     expect(turnsIn(box.dir).map(({ text }) => text)).toEqual(["One", "Two", "Whole reply"]);
   });
 
-  it.runIf(hasPty)("streams a reply along its line, and takes a paste as one message", async () => {
+  it("leaves Markdown raw in a pipe, and prints, stores and recalls none of a model's thinking", async () => {
+    const { run, dir } = await sandbox();
+    const replies = [
+      "<think>musing</think>Start with the **shelves**.",
+      "More musing, at length. </think> Then the floor.",
+    ];
+    const server = closedAfterTest(await startOpenAi(...replies.map((reply) => ({ reply }))));
+    const env = { OPENAI_BASE_URL: `${server.url}/v1`, TASK_HELPER_EMBEDDER: "none" };
+    const { stdout } = await run(["chat", "--model", "openai:m"], {
+      env,
+      input: "Where?\nNext?\n",
+    });
+    expect(stdout).toBe("Start with the **shelves**.\nThen the floor.\n");
+    expect(JSON.stringify([turnsIn(dir), server.requests.at(-1).body])).not.toContain("musing");
+  });
+
+  it("answers a message that is one word of 33,000 letters", async () => {
+    const { th, gemini } = await sandbox();
+    await th("remember", "Bad knee");
+    expect(await th("chat", "a".repeat(33_000))).toMatchObject({ code: 0, stdout: "Noted.\n" });
+    expect(gemini.generations[0].raw).toContain("a".repeat(33_000));
+  });
+
+  it.runIf(hasPty)("renders Markdown in a terminal, and takes a paste as one message", async () => {
     const box = await sandbox();
-    const reply = "A long reply in many pieces. ".repeat(8).trim();
-    box.gemini.queue(streamed(reply, { pauseMs: 20 }));
+    box.gemini.queue("- Buy **paint**");
     const running = inTerminal(box, ["chat"]);
     await expect.poll(() => running.seen.stdout).toContain("> ");
     running.type("One\rTwo\r");
-    await expect.poll(() => running.seen.stdout).toContain(`${reply}\r\n`);
+    await expect.poll(() => running.seen.stdout).toContain("Buy \x1b[1mpaint\x1b[22m\r\n");
     running.type("exit\r");
     expect([(await running).code, turnsIn(box.dir)[0].text]).toEqual([0, "One\nTwo"]);
   });

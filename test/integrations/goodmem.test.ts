@@ -89,6 +89,15 @@ describe("GoodMem", () => {
     });
   });
 
+  it("keeps the results that come with a status that is not fatal", async () => {
+    const { server, laptop, desktop } = await twoMachines();
+    await laptop.th("remember", "Tea");
+    server.partialFault = "CHUNK_NOT_FOUND";
+    const { stdout, stderr } = await desktop.th("recall", "tea");
+    expect(stdout).toContain("Tea");
+    expect(stderr).toContain("may be incomplete (CHUNK_NOT_FOUND)");
+  });
+
   it("runs the documented example", async () => {
     const { laptop } = await twoMachines();
     linkPackages(laptop);

@@ -74,6 +74,21 @@ describe("the MCP server", () => {
     ]).toEqual([1, []]);
   });
 
+  it("takes null and numbers in quotes, and reports the progress of a plan", async () => {
+    const { client, call } = await connect(await sandbox(), "mcp");
+    expect(await call("remember", { text: "x", key: null })).toMatchObject({ status: "success" });
+    const reports = [];
+    await client.callTool(
+      { name: "make_plan", arguments: { goal: "Run", by: "" } },
+      { onprogress: (report) => reports.push(report) },
+    );
+    expect(reports.length).toBeGreaterThan(1);
+    expect(reports).toEqual(
+      reports.map((_, at) => ({ progress: at + 1, message: expect.any(String) })),
+    );
+    expect((await call("show_plan", { id: "1" })).plan.goal).toBe("Run");
+  });
+
   it("does all but plan with no key, from several servers and the command line at once", async () => {
     const box = await sandbox();
     delete box.env.GEMINI_API_KEY;

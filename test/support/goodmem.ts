@@ -97,6 +97,9 @@ export async function startGoodMem() {
     return [
       { status: { code: "FEATURE_DISABLED", message: "No reranker." } },
       boundary("BEGIN"),
+      ...(state.partialFault
+        ? [{ status: { code: state.partialFault, message: "Skipped." } }]
+        : []),
       ...lines,
       boundary("END"),
     ];

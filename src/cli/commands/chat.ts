@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { ChatFlags } from "../converse.ts";
+import { progressReporter } from "../render/progress.ts";
 import type { Setup } from "../setup/setup.ts";
 import type { Terminal } from "../terminal/terminal.ts";
 
@@ -23,7 +24,19 @@ export function addChatCommands(program: Command, setup: Setup, terminal: Termin
       const { serveMcp } = await import("../../integrations/mcp.ts");
       // A bad setting is said now, where the client's log shows it.
       await setup.settings();
-      const server = serveMcp(setup.app(), { ...terminal.run, version: program.version()! });
+      const server = serveMcp(setup.app(), {
+        ...terminal.run,
+        version: program.version()!,
+        narrator: (say) =>
+          progressReporter({
+            ...terminal,
+            notice: say,
+            spin: (text) => {
+              say(text);
+              return true;
+            },
+          }),
+      });
       terminal.stop.signal.addEventListener("abort", () => void server.close());
     });
 }

@@ -94,7 +94,7 @@ async function dryRun(
 ): Promise<void> {
   const { chooseEmbedder, intendedModel } = await import("../setup/models.ts");
   const settings = adviser?.settings ?? (await setup.settings());
-  const model = intendedModel(settings);
+  const model = await intendedModel(settings, terminal);
   const app = setup.app({
     remote: undefined,
     async embedder() {

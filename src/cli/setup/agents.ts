@@ -28,25 +28,30 @@ export async function loadAgent(
   const agent = await parseAgent(path, await read(path), (name) =>
     read(resolve(dirname(path), expandHome(name.replaceAll("\\", "/")))),
   );
+  if (agent.ignored.length > 0) terminal.notice(`${path}: ignoring ${agent.ignored.join(", ")}.`);
   const own = await setup.settings();
   // The user's own choice wins, so that a borrowed file cannot send their memories elsewhere.
   const settings = { ...own, model: own.model ?? agent.model };
   if (agent.urls.length > 0 && !["gemini", "unset"].includes(backEndOf(settings).kind))
     throw needsFile(agent);
   const parts = {
-    model: once(async () => withPages(await chooseModel(settings, terminal), agent)),
+    model: once(async () => withAgent(await chooseModel(settings, terminal), agent)),
     embedder: once(() => chooseEmbedder(settings, terminal)),
   };
   return { agent, persona: personaOf(agent), settings, parts };
 }
 
-/** A model that is given the agent's pages with every request. */
-function withPages(model: Model, agent: Agent): Model {
-  if (agent.urls.length === 0) return model;
-  if (!model.reads?.includes("url")) throw needsFile(agent);
+/** A model that is given the agent's pages and temperature with every request. */
+function withAgent(model: Model, agent: Agent): Model {
+  const { urls, temperature } = agent;
+  if (urls.length > 0 && !model.reads?.includes("url")) throw needsFile(agent);
   return {
     ...model,
-    generate: (request, options) => model.generate({ ...request, urls: agent.urls }, options),
+    generate: (request, options) =>
+      model.generate(
+        { ...request, urls, temperature: temperature ?? request.temperature },
+        options,
+      ),
   };
 }
 

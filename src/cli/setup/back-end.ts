@@ -61,6 +61,7 @@ function localOptions(settings: Settings, model?: string): LocalOptions {
     model: model ? expandHome(model) : undefined,
     cacheDir: cache && expandHome(cache),
     hubUrl: addressIn(settings, "HF_ENDPOINT"),
+    hubToken: checkedKey("HF_TOKEN", settings.get("HF_TOKEN")),
   };
 }
 

@@ -1,14 +1,16 @@
+// The back ends are imported on first use, as commands that need none come through here too.
 import { TaskHelperError } from "../../errors.ts";
 import type { RemoteMemory } from "../../memory/mirror.ts";
-import { openaiCompatible } from "../../integrations/models.ts";
-import { gemini } from "../../model/gemini/gemini.ts";
 import type { LocalOptions } from "../../model/local/load.ts";
-import { isLocalModelFetched, local } from "../../model/local/local.ts";
 import type { Embedder, Model } from "../../model/model.ts";
+import { type PreparedModel, prepareModel } from "../../model/prepare.ts";
 import type { RunOptions } from "../../progress.ts";
 import { canAsk, type Terminal } from "../terminal/terminal.ts";
 import { type BackEnd, backEndOf } from "./back-end.ts";
 import { type Settings, transportFor } from "./settings.ts";
+
+const hosted = () => import("../../integrations/models.ts");
+const local = () => import("../../model/local/local.ts");
 
 const BOTH_WAYS = `Set GEMINI_API_KEY to a free key from https://aistudio.google.com/apikey,
 or add --local to download a model once and run it on this machine.`;
@@ -19,23 +21,31 @@ export async function chooseModel(settings: Settings, terminal: Terminal): Promi
   if (backEnd.kind === "gemini" && !backEnd.apiKey && !backEnd.vertex) {
     throw new TaskHelperError("settings", `${backEnd.model} needs a Gemini key.`, BOTH_WAYS);
   }
-  if (backEnd.kind === "unset") await agreeOnLocalModel(terminal, isLocalModelFetched(backEnd));
+  if (backEnd.kind === "unset")
+    await agreeOnLocalModel(terminal, (await local()).isLocalModelFetched(backEnd));
   await terminal.loadSpinner();
   return modelOf(settings, backEnd);
 }
 
 /** The model that would be used, with nothing asked and no key needed. */
-export function intendedModel(settings: Settings): Model {
+export async function intendedModel(
+  settings: Settings,
+  terminal: Terminal,
+): Promise<PreparedModel> {
   const backEnd = backEndOf(settings);
-  return backEnd.kind === "unset" && !isLocalModelFetched(backEnd)
-    ? gemini({})
-    : modelOf(settings, backEnd);
+  const wouldAsk = backEnd.kind === "unset" && !(await local()).isLocalModelFetched(backEnd);
+  const model = await modelOf(settings, wouldAsk ? { kind: "gemini" } : backEnd);
+  return prepareModel(model, terminal.run).catch((error: unknown) => {
+    if (!(error instanceof TaskHelperError)) throw error;
+    terminal.notice(`${error.message} This is the request for a large model.`);
+    return prepareModel({ ...model, describe: undefined });
+  });
 }
 
-function modelOf(settings: Settings, backEnd: BackEnd): Model {
-  if (backEnd.kind === "gemini") return gemini(backEnd);
-  if (backEnd.kind === "openai") return openaiCompatible(backEnd);
-  return local(backEnd, (run) => fetchLocalEmbedder(settings, backEnd, run));
+async function modelOf(settings: Settings, backEnd: BackEnd): Promise<Model> {
+  if (backEnd.kind === "gemini") return (await hosted()).gemini(backEnd);
+  if (backEnd.kind === "openai") return (await hosted()).openaiCompatible(backEnd);
+  return (await local()).local(backEnd, (run) => fetchLocalEmbedder(settings, backEnd, run));
 }
 
 async function agreeOnLocalModel(terminal: Terminal, isFetched: boolean): Promise<void> {
@@ -87,12 +97,14 @@ async function embedderOf(
 ): Promise<Embedder | undefined> {
   if (backEnd.kind === "gemini") {
     if (offline || (!backEnd.apiKey && !backEnd.vertex)) return undefined;
-    return (await import("../../model/gemini/gemini.ts")).geminiEmbedder(backEnd, name);
+    return (await hosted()).gemini({ ...backEnd, embeddingModel: name });
   }
   if (backEnd.kind === "openai") {
     if (offline) return undefined;
-    const { openaiEmbedder } = await import("../../model/openai/client.ts");
-    return openaiEmbedder({ ...backEnd, model: name ?? backEnd.embeddingModel });
+    return (await hosted()).openaiCompatible({
+      ...backEnd,
+      embeddingModel: name ?? backEnd.embeddingModel,
+    });
   }
   const { isLocalEmbedderFetched, localEmbedder } = await import("../../model/local/embedder.ts");
   const options = { ...backEnd, model: name };

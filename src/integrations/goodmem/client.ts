@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
+import { tryJson } from "../../json.ts";
 import { quoteServer, transportFailure, withRetries } from "../../model/retry.ts";
 import type { RunOptions } from "../../progress.ts";
 
@@ -101,19 +102,12 @@ export async function listAll<T>(
     }
     const reply = parseReply(page, await request(server, `${path}?${search.toString()}`, options));
     items.push(...parseReply(z.array(item), JSON.stringify(reply[key] ?? [])));
-    if (!(token = reply.nextToken)) return items;
+    token = reply.nextToken;
+    if (!token) return items;
   }
   throw failure("GoodMem's list does not end.");
 }
 
 export function failure(message: string): TaskHelperError {
   return new TaskHelperError("model", message, CHECK);
-}
-
-function tryJson(text: string): unknown {
-  try {
-    return JSON.parse(text) as unknown;
-  } catch {
-    return undefined;
-  }
 }

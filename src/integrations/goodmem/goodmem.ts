@@ -2,7 +2,7 @@ import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
 import type { RemoteMemory, RemoteRecord } from "../../memory/mirror.ts";
 import { quoteServer } from "../../model/retry.ts";
-import type { RunOptions } from "../../progress.ts";
+import { notify, type RunOptions } from "../../progress.ts";
 import { failure, type GoodMemOptions, listAll, parseReply, request } from "./client.ts";
 import { DEFAULT_SPACE, findSpace } from "./space.ts";
 
@@ -100,22 +100,25 @@ export function goodmem(server: GoodMemOptions): RemoteMemory {
         body,
         accept: "application/x-ndjson",
       });
-      return readResults(text ?? "", server.apiKey).filter((record) => record.scope === scope);
+      return readResults(text ?? "", server.apiKey, options).filter(
+        (record) => record.scope === scope,
+      );
     },
   };
 }
 
-function readResults(text: string, apiKey: string): RemoteRecord[] {
+function readResults(text: string, apiKey: string, options: RunOptions): RemoteRecord[] {
   const lines = text
     .split("\n")
     .filter((line) => line.trim())
     .map((line) => parseReply(resultLine, line));
-  // A failed embedder still answers HTTP 200.
+  // A failure still answers HTTP 200. A status is fatal only if the results then stop.
   const fault = lines.find(({ status }) => status && !HARMLESS.has(status.code))?.status;
-  if (fault)
+  if (!lines.some((line) => line.resultSetBoundary?.kind === "END")) {
+    if (!fault) throw failure("GoodMem's results broke off.");
     throw failure(`GoodMem's search failed (${fault.code})${quoteServer(fault.message, apiKey)}`);
-  if (!lines.some((line) => line.resultSetBoundary?.kind === "END"))
-    throw failure("GoodMem's results broke off.");
+  }
+  if (fault) notify(options, "serverPartial", fault.code);
 
   const definitions = new Map(
     lines.map(({ memoryDefinition: each }) => [each?.memoryId, each?.metadata]),
