@@ -11,6 +11,7 @@ export type Remedy =
   | "attach-file"
   | "list-plans"
   | "list-memories"
+  | "edit-options"
   | "show-plan"
   | "revise-plan"
   | "delete-plan";

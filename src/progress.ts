@@ -1,4 +1,4 @@
-import { counted } from "./text.ts";
+import { clip, counted } from "./text.ts";
 import { type Day, longDay } from "./time/day.ts";
 
 /** What a slow operation is doing. It is data: the caller chooses the words. */
@@ -40,6 +40,14 @@ const WORDS = {
     `The calendar ${name} has ${counted(count, "event")} that could not be read in full.`,
   zoneUnknown: (name: string) =>
     `The calendar ${name} has times in an unknown zone, which are read as your own.`,
+
+  // Edits
+  outOfOrder: (ref: string, open: string[], title: string) =>
+    open.length === 1
+      ? `${ref} comes after ${open[0]} (${title}), which is still open.`
+      : `${ref} comes after ${clip(open.join(", "), 60)}, which are still open.`,
+  plannedLater: (ref: string, day: Day) =>
+    `${ref} is planned for ${longDay(day)}: it cannot be fitted in sooner.`,
 
   // Storage
   foreignEntries: (path: string, count: number) =>

@@ -11,7 +11,7 @@ import { recall } from "../src/app/recall.ts";
 import { planView } from "../src/app/views.ts";
 import { openWorkspace } from "../src/app/workspace.ts";
 import { TaskHelperError } from "../src/errors.ts";
-import { readRef } from "../src/plan/edit.ts";
+import { readRef } from "../src/plan/refs.ts";
 import { makePlan } from "../src/planner/planner.ts";
 import { isDay } from "../src/time/day.ts";
 import { datesIn } from "../src/time/goal-dates.ts";

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import type { Scheduled } from "../app/agenda.ts";
 import { UnsavedPlan } from "../app/planning.ts";
-import { planView, ticksView, todayView } from "../app/views.ts";
+import { ticksView } from "../app/edit-views.ts";
+import { planView, todayView } from "../app/views.ts";
 import { TaskHelperError } from "../errors.ts";
 import { isOpen, MODES, refOf } from "../plan/plan.ts";
 import { defineTool } from "./tool.ts";
@@ -154,6 +155,6 @@ export const PLAN_TOOLS = [
       unblocked: z.array(step),
     },
     run: async ({ step: ref, skip }, { app, options }) =>
-      ticksView(await app.setStatus([ref], skip ? "skipped" : "done", options)),
+      ticksView(await app.tickSteps([ref], { ...options, skip })),
   }),
 ];

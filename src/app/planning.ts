@@ -15,7 +15,7 @@ import { readDay } from "../time/typed-day.ts";
 import { agendaOf, type Scheduled } from "./agenda.ts";
 import { briefFor, type BriefOptions, historyForBrief, idsOf, type Subject } from "./brief.ts";
 import { share } from "./remote.ts";
-import { change } from "./steps.ts";
+import { change } from "./change.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** How to plan a goal. */

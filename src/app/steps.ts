@@ -1,135 +1,130 @@
 import { TaskHelperError } from "../errors.ts";
-import { readAvailability, usualWeek } from "../history/availability.ts";
-import { changePlans, type History } from "../history/plans.ts";
-import { readRef, stepOf, withPartDone, withStep } from "../plan/edit.ts";
+import type { Edit } from "../plan/edit.ts";
 import { unblockedSteps } from "../plan/graph.ts";
-import { isOpen, type Plan, type Status, type Step } from "../plan/plan.ts";
-import type { RunOptions } from "../progress.ts";
-import { checkedText, oneLine } from "../text.ts";
+import { isOpen, refOf, type Status, type Step } from "../plan/plan.ts";
+import { readRanges, stepOf, stepsIn } from "../plan/refs.ts";
+import { leftBehind, type Tick } from "../plan/tick.ts";
+import { notify, type RunOptions } from "../progress.ts";
 import type { Day } from "../time/day.ts";
-import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
+import type { Agenda } from "./agenda.ts";
+import { makeEdits, type Named, type Outcome } from "./change.ts";
+import { readAgenda } from "./plans.ts";
+import { minutesOf, wholeDayOf } from "./typed-fields.ts";
 import type { Workspace } from "./workspace.ts";
 
-const LONGEST_STEP_MINUTES = 100 * 60;
-
-export interface Ticks {
-  /** `changed` is false for a step that already had that status. */
-  ticks: { plan: Plan; step: Step; changed: boolean }[];
-  unblocked: { plan: Plan; step: Step }[];
-  agenda: Agenda;
+/** How to tick steps off. On a routine, a tick is for one session. */
+export interface TickOptions extends RunOptions {
+  /** Marks them as skipped. */
+  skip?: boolean | undefined;
+  /** Opens them again. */
+  undo?: boolean | undefined;
+  /** The day it was done, as a person types it: today or earlier. A skipped session may be later. */
+  on?: string | undefined;
+  /** The time that one step really took, in all: `35`, or text such as `1h30`. */
+  took?: number | string | undefined;
+  /** Records a sitting of this length on one step, which stays open. */
+  part?: number | string | undefined;
+  /** Ends a routine for good. */
+  end?: boolean | undefined;
 }
 
-/** Sets the status of steps: of all of them, or of none if one does not exist. */
-export async function setStatus(
+export interface Ticks extends Outcome {
+  /** For a routine, `status` is its session's. `changed` is false if that was so already. */
+  ticks: (Named & { status: Status; changed: boolean })[];
+  unblocked: Named[];
+  /** Open steps that led only to an event which is now over. */
+  needless: Named[];
+}
+
+/** Ticks steps, lists and ranges: all of them, or none if one does not exist. */
+export async function tickSteps(
   workspace: Workspace,
   typed: string[],
-  status: Status,
-  options: RunOptions,
+  options: TickOptions,
 ): Promise<Ticks> {
-  const refs = [
-    ...new Map(typed.map(readRef).map((ref) => [`${ref.plan}.${ref.step}`, ref])).values(),
-  ];
-  const finishedOn = status === "open" ? undefined : workspace.today();
-  const before = new Map<number, Plan>();
-  const tick = (step: Step): Step =>
-    step.status === status ? step : { ...step, status, finishedOn };
-  const { history, agenda } = await change(workspace, options, ({ get }) => {
-    for (const { plan } of refs) before.set(plan, get(plan));
-    return [...before.values()].map((plan) =>
-      refs
-        .filter((ref) => ref.plan === plan.id)
-        .reduce((each, ref) => withStep(each, ref.step, tick), plan),
-    );
-  });
-
-  const ticks = refs.map((ref) => {
-    const plan = history.get(ref.plan);
-    const changed = stepOf(before.get(ref.plan)!, ref.step).status !== status;
-    return { plan, step: stepOf(plan, ref.step), changed };
-  });
-  const unblocked = [...before.values()].flatMap(({ id, steps = [] }) => {
-    const already = new Set(unblockedSteps(steps).map((step) => step.id));
-    const plan = history.get(id);
-    const freed = status === "open" ? [] : unblockedSteps(plan.steps ?? []);
-    return freed.filter((step) => !already.has(step.id)).map((step) => ({ plan, step }));
-  });
-  return { ticks, unblocked, agenda };
-}
-
-/** Records some minutes of work on a step. As many as it has left finish it. */
-export async function finishPart(
-  workspace: Workspace,
-  typed: string,
-  minutes: number,
-  options: RunOptions,
-): Promise<Ticks> {
-  const ref = readRef(typed);
-  checkMinutes(minutes);
-  let isPart = false;
-  const { history, agenda } = await change(workspace, options, ({ get }) => {
-    const plan = get(ref.plan);
-    const step = stepOf(plan, ref.step);
-    isPart = isOpen(step) && minutes < step.minutes;
-    return isPart ? [withPartDone(plan, step, minutes, workspace.today())] : [];
-  });
-  if (!isPart) return setStatus(workspace, [typed], "done", options);
-  const plan = history.get(ref.plan);
-  const ticks = [{ plan, step: stepOf(plan, plan.lastStepId!), changed: true }];
-  return { ticks, unblocked: [{ plan, step: stepOf(plan, ref.step) }], agenda };
-}
-
-/** `on: null` lets the schedule place the step again. */
-export async function editStep(
-  workspace: Workspace,
-  typed: string,
-  { title, minutes, on }: { title?: string; minutes?: number; on?: Day | null },
-  options: RunOptions,
-): Promise<Scheduled & { step: Step }> {
-  const ref = readRef(typed);
-  if (minutes !== undefined) checkMinutes(minutes);
-  const fields = {
-    ...(title !== undefined && { title: oneLine(checkedText("title", title, 300)) }),
-    ...(minutes !== undefined && { minutes }),
-    ...(on !== undefined && { on: on ?? undefined }),
-  };
-  const { history, agenda } = await change(workspace, options, ({ get }) => {
-    const edit = (step: Step): Step => (step.id === ref.step ? { ...step, ...fields } : step);
-    const { beforeRevision: before, ...plan } = withStep(get(ref.plan), ref.step, edit);
-    // An edit is the user's own, so undoing a revision must not take it back.
-    return [{ ...plan, beforeRevision: before && { ...before, steps: before.steps?.map(edit) } }];
-  });
-  const plan = history.get(ref.plan);
-  return { plan, step: stepOf(plan, ref.step), agenda };
-}
-
-function checkMinutes(minutes: number): void {
-  if (minutes >= 1 && minutes <= LONGEST_STEP_MINUTES) return;
-  const message = `A step cannot take ${minutes} minutes.`;
-  throw new TaskHelperError("input", message, "Give from 1m to 100h.");
-}
-
-export async function setArchived(
-  workspace: Workspace,
-  ids: number[],
-  archived: boolean,
-  options: RunOptions,
-): Promise<Plan[]> {
-  const unique = [...new Set(ids)];
-  const { history } = await change(workspace, options, ({ get }) =>
-    unique.map((id) => ({ ...get(id), archived: archived || undefined })),
-  );
-  return unique.map(history.get);
-}
-
-/** Changes plans, and returns the history and the schedule as they then are. */
-export async function change(
-  workspace: Workspace,
-  options: RunOptions,
-  edit: (history: History) => Plan[],
-): Promise<{ history: History; agenda: Agenda }> {
+  const ranges = readRanges(typed);
   const today = workspace.today();
-  // Read first, so that its damage is not reported after a change that did succeed.
-  usualWeek(workspace.stores.freeTime, readAvailability(workspace.stores.freeTime));
-  const history = await changePlans(workspace.stores.history, edit, today, options);
-  return { history, agenda: await agendaOf(workspace, history.current(), options) };
+  const tick = await readTick(options, today);
+  const agenda =
+    tick.status === "skipped" ? await readAgenda(workspace, { signal: options.signal }) : undefined;
+  let named = new Map<string, Named>();
+  const { before, ...outcome } = await makeEdits(workspace, options, ({ get }) => {
+    const asked = ranges.flatMap((range) => {
+      const plan = get(range.plan);
+      // A range is for what is left in it: skipping 1.1-1.5 must not unsay that 1.2 was done.
+      const isLeft = (step: Step): boolean =>
+        range.first === range.last ||
+        tick.status === "open" ||
+        isOpen(step) ||
+        step.status === tick.status;
+      return stepsIn(plan, range)
+        .filter(isLeft)
+        .map((step) => ({ plan, step }));
+    });
+    named = new Map(asked.map((each) => [refOf(each.plan, each.step), each]));
+    if (named.size > 1 && (tick.took ?? tick.part) !== undefined) {
+      throw new TaskHelperError("input", "A time is for one step.", "Tick each by itself.");
+    }
+    return [...named.values()].map((each) => [each.plan.id, editFor(each, tick, today, agenda)]);
+  });
+
+  const ticks = [...named.values()].map((each) => {
+    const plan = outcome.plans.find(({ id }) => id === each.plan.id)!;
+    const step = stepOf(plan, each.step.id);
+    const changed = outcome.changes.some((change) => change.step === step);
+    return { plan, step, changed, status: step.repeat ? tick.status : step.status };
+  });
+  const unblocked = outcome.plans.flatMap((plan, at) => {
+    const already = new Set(unblockedSteps(before[at]!.steps ?? []).map(({ id }) => id));
+    const freed = tick.status === "open" ? [] : unblockedSteps(plan.steps ?? []);
+    return freed.filter(({ id }) => !already.has(id)).map((step) => ({ plan, step }));
+  });
+  return { ...outcome, ticks, unblocked, needless: lookBack(ticks, options) };
+}
+
+async function readTick(options: TickOptions, today: Day): Promise<Tick> {
+  const { skip, undo, on, took, part, end } = options;
+  const finished = skip ? "skipped" : "done";
+  const status = undo ? "open" : finished;
+  const hasTime = (took ?? part) !== undefined;
+  if ((hasTime && status !== "done") || (part !== undefined && (took !== undefined || end))) {
+    const hint = "A time is either a sitting or the whole, of work that was done.";
+    throw new TaskHelperError("input", "Those options do not go together.", hint);
+  }
+  const direction = status === "done" ? "past" : "any";
+  return {
+    status,
+    day: on === undefined ? today : await wholeDayOf(on, today, { direction }),
+    isDated: on !== undefined,
+    took: took === undefined ? undefined : minutesOf(took),
+    part: part === undefined ? undefined : minutesOf(part),
+    end,
+  };
+}
+
+function editFor({ plan, step }: Named, tick: Tick, today: Day, agenda?: Agenda): Edit {
+  const edit = { ...tick, kind: "tick", step: step.id } as const;
+  if (!step.repeat || tick.end) return { ...edit, day: tick.day > today ? today : tick.day };
+  if (tick.isDated || tick.status === "open") return edit;
+  const next = agenda?.slotsOf(refOf(plan, step))[0]?.date;
+  const lastDay = step.repeat.until ?? plan.deadline ?? today;
+  const isMadeUp = step.sessions?.some(({ movedTo = "" }) => movedTo >= today);
+  // A skip is for the session that is next. Once there are none, the routine itself is ticked.
+  return { ...edit, day: next ?? today, end: lastDay < today && !isMadeUp };
+}
+
+/** Says which open steps a tick passed over, and returns those that it made needless. */
+function lookBack(ticks: Ticks["ticks"], options: RunOptions): Named[] {
+  const finished = ticks.filter(({ step, changed }) => changed && !isOpen(step));
+  const needless = new Map<Step, Named>();
+  const told = new Set<Step>();
+  for (const { plan, step } of finished) {
+    const left = leftBehind(plan.steps!, step);
+    for (const each of left.needless) needless.set(each, { plan, step: each });
+    const passed = step.status === "done" ? left.passed.filter((each) => !told.has(each)) : [];
+    for (const each of passed) told.add(each);
+    const refs = passed.map((each) => refOf(plan, each));
+    if (passed[0]) notify(options, "outOfOrder", refOf(plan, step), refs, passed[0].title);
+  }
+  return [...needless.values()];
 }

@@ -4,6 +4,9 @@ import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspac
 // Loaded on first use, so that `today` does not wait for the planner's libraries.
 const plans = () => import("./plans.ts");
 const steps = () => import("./steps.ts");
+const edits = () => import("./edits.ts");
+const move = () => import("./move.ts");
+const importing = () => import("./import.ts");
 const availability = () => import("./availability.ts");
 const planning = () => import("./planning.ts");
 const exporting = () => import("./export.ts");
@@ -26,10 +29,15 @@ const OPERATIONS = {
   deletePlans: plans,
   repairFiles: plans,
 
-  setStatus: steps,
-  finishPart: steps,
-  editStep: steps,
-  setArchived: steps,
+  tickSteps: steps,
+  addStep: edits,
+  edit: edits,
+  editStep: edits,
+  editPlan: edits,
+  deleteSteps: edits,
+  setArchived: edits,
+  moveStep: move,
+  importPlan: importing,
 
   freeTime: availability,
   setAway: availability,

@@ -1,10 +1,9 @@
 // The shapes that programs get: from --json, the library and the tools. They only ever gain keys.
 import { criticalPathMinutes } from "../plan/graph.ts";
-import { type Plan, refOf, type Status, type Step, totalMinutes } from "../plan/plan.ts";
+import { type Plan, refOf, type Step, totalMinutes } from "../plan/plan.ts";
 import type { Slot, Trouble } from "../schedule/schedule.ts";
 import type { Day } from "../time/day.ts";
 import type { Agenda, Scheduled } from "./agenda.ts";
-import type { Ticks } from "./steps.ts";
 
 /** A plan as programs get it. */
 export interface PlanView extends Plan {
@@ -63,23 +62,5 @@ export function todayView({ today, nextDay, troubles }: Agenda): TodayView {
       ...("step" in rest && { ref: refOf(plan, rest.step) }),
     })),
     ...(first && first.date !== today && { next: { ...describe(first), date: first.date } }),
-  };
-}
-
-/** What a tick did. */
-export interface TicksView {
-  steps: { ref: string; title: string; status: Status; changed: boolean }[];
-  unblocked: { ref: string; title: string }[];
-}
-
-export function ticksView({ ticks, unblocked }: Ticks): TicksView {
-  return {
-    steps: ticks.map(({ plan, step, changed }) => ({
-      ref: refOf(plan, step),
-      title: step.title,
-      status: step.status,
-      changed,
-    })),
-    unblocked: unblocked.map(({ plan, step }) => ({ ref: refOf(plan, step), title: step.title })),
   };
 }

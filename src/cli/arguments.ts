@@ -1,7 +1,6 @@
 // Reads the values of arguments, and completes them in a shell.
 import { type Command, InvalidArgumentError, type Option } from "commander";
 import { TaskHelperError } from "../errors.ts";
-import { readMinutes } from "../time/duration.ts";
 
 export function planId(typed: string): number {
   if (/^#?\d{1,15}$/.test(typed)) return Number(typed.replace("#", ""));
@@ -17,12 +16,6 @@ export function countFrom(least: number): (typed: string) => number {
     if (/^\d{1,15}$/.test(typed) && Number(typed) >= least) return Number(typed);
     throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
   };
-}
-
-export function minutes(typed: string): number {
-  const count = readMinutes(typed);
-  if (count !== undefined) return count;
-  throw new InvalidArgumentError("Write it like 45, 2h or 1h30.");
 }
 
 /** Limits an option to its choices, typed in any case or by another name. */

@@ -3,6 +3,8 @@ import manifest from "../../package.json" with { type: "json" };
 import { TaskHelperError } from "../errors.ts";
 import { addAvailabilityCommands } from "./commands/availability.ts";
 import { addChatCommands } from "./commands/chat.ts";
+import { addDoneCommands } from "./commands/done.ts";
+import { addEditCommands, addImportCommand } from "./commands/edit.ts";
 import { addExportCommand } from "./commands/export.ts";
 import { addFollowCommands } from "./commands/follow.ts";
 import { addHistoryCommands } from "./commands/history.ts";
@@ -63,12 +65,16 @@ export function addCommands(program: Command, setup: Setup, terminal: Terminal):
 
   program.commandsGroup("Plans:");
   addPlanCommand(program, setup, terminal);
+  addImportCommand(program, setup, terminal);
   addHistoryCommands(program, setup, terminal);
   program.commandsGroup("Following through:");
   addFollowCommands(program, setup, terminal);
+  addDoneCommands(program, setup, terminal);
   addAvailabilityCommands(program, setup, terminal);
-  addReviseCommand(program, setup, terminal);
   addExportCommand(program, setup, terminal);
+  program.commandsGroup("Changing a plan:");
+  addEditCommands(program, setup, terminal);
+  addReviseCommand(program, setup, terminal);
   program.commandsGroup("Memory:");
   addMemoryCommands(program, setup, terminal);
   addChatCommands(program, setup, terminal);

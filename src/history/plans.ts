@@ -1,7 +1,7 @@
 import { TaskHelperError } from "../errors.ts";
 import { isObject, type JsonObject } from "../json.ts";
 import { toMarkdown, withoutLabels } from "../plan/markdown.ts";
-import type { Plan } from "../plan/plan.ts";
+import { INBOX, type Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import type { Store } from "../storage/record.ts";
 import { recordOf, type Row } from "../storage/snapshot.ts";
@@ -18,6 +18,8 @@ export interface History {
   get: (id: number) => Plan;
   /** The plans that bear on the schedule: those with open steps, or with one finished today. */
   current: () => Plan[];
+  /** The plan that takes steps which are added to no other. */
+  inbox: () => Plan | undefined;
   searchable: () => SearchablePlan[];
 }
 
@@ -73,7 +75,7 @@ export function addPlan(
   );
 }
 
-/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. */
+/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. One with id 0 is added. */
 export function changePlans(
   store: Store,
   change: (history: History) => Plan[],
@@ -82,9 +84,13 @@ export function changePlans(
 ): Promise<History> {
   return updateStore(
     store,
-    ({ rows, replace }) => {
+    ({ rows, add, replace }) => {
       const history = viewOf(rows, {});
       for (const changed of change(history)) {
+        if (changed.id === 0) {
+          add((id) => ({ ...changed, plan: toMarkdown(changed), id }));
+          continue;
+        }
         const before = history.get(changed.id);
         if (JSON.stringify(before) === JSON.stringify(changed)) continue;
         const after = {
@@ -139,6 +145,10 @@ function viewOf(rows: readonly Row[], { onProgress }: RunOptions): History {
         .map(planOf),
     get: (id) => planOf(rowOf(rows, id)),
     current: () => rows.filter((row) => row.picked).map(planOf),
+    inbox: () =>
+      rows
+        .map(planOf)
+        .findLast(({ goal, steps, archived }) => goal === INBOX && steps && !archived),
     searchable: () =>
       rows.map((row) => ({
         id: row.id,

@@ -1,16 +1,10 @@
+import { type TicksView, ticksView } from "../app/edit-views.ts";
 import type { Forgotten } from "../app/forget.ts";
 import type { Remembered, RememberOptions } from "../app/memories.ts";
 import type { PlanOptions, ReviseOptions } from "../app/planning.ts";
 import type { Memory, RecallOptions } from "../app/recall.ts";
 import { type App, openApp } from "../app/task-helper.ts";
-import {
-  type PlanView,
-  planView,
-  type TicksView,
-  ticksView,
-  type TodayView,
-  todayView,
-} from "../app/views.ts";
+import { type PlanView, planView, type TodayView, todayView } from "../app/views.ts";
 import type { WorkspaceOptions } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import type { RemoteMemory } from "../memory/mirror.ts";
@@ -74,10 +68,7 @@ export function createTaskHelper(options: TaskHelperOptions): TaskHelper {
       throw new TaskHelperError("not_found", "There are no plans yet.", "Make one with plan().");
     },
     today: async () => todayView(await app.readAgenda({})),
-    done: async (steps, { skip, undo, ...run } = {}) =>
-      ticksView(
-        await app.setStatus([steps].flat(), undo ? "open" : skip ? "skipped" : "done", run),
-      ),
+    done: async (steps, more = {}) => ticksView(await app.tickSteps([steps].flat(), more)),
     revise: async (id, more = {}) => planView(await app.revisePlan(id, more)),
     remember: (text, more = {}) => app.remember(text, more),
     recall: async (query, more = {}) =>

@@ -1,72 +1,173 @@
+// Every change that a user makes to a plan by hand.
 import { TaskHelperError } from "../errors.ts";
-import type { Day } from "../time/day.ts";
-import type { Plan, Step } from "./plan.ts";
+import type { Day, Weekday } from "../time/day.ts";
+import {
+  DEFAULT_MINUTES,
+  type Plan,
+  refOf,
+  type Repeat,
+  type Revisable,
+  type Step,
+} from "./plan.ts";
+import { problemsOf } from "./problems.ts";
+import { stepOf } from "./refs.ts";
 import { lastStepId } from "./revision.ts";
+import { type Tick, ticked, withSessionMoved } from "./tick.ts";
 
-export interface StepRef {
-  plan: number;
-  step: number;
+/** A field that is left out stays as it is, and null clears it. */
+type Fields<T> = { [Key in keyof T]?: T[Key] | null | undefined };
+
+export type StepFields = Partial<Pick<Step, "title" | "minutes" | "after">> &
+  Fields<Pick<Step, "detail" | "on" | "from" | "at" | "days" | "daysBefore">> &
+  Fields<{ every: Omit<Repeat, "until"> & { days?: Weekday[] }; until: Day }>;
+
+export type PlanFields = Partial<Pick<Plan, "goal">> &
+  Fields<Pick<Plan, "deadline" | "start" | "archived">>;
+
+export type Edit =
+  | { kind: "plan"; fields: PlanFields }
+  | { kind: "add"; fields: StepFields }
+  | { kind: "set"; step: number; fields: StepFields }
+  | { kind: "delete"; step: number }
+  | { kind: "move-session"; step: number; from: Day; to: Day }
+  | ({ kind: "tick"; step: number } & Tick);
+
+/** The plan after an edit. One that would give the plan a new problem is refused. */
+export function applyEdit(plan: Plan, edit: Edit, today: Day): Plan {
+  const next = edited(plan, edit, today);
+  // Neither can break a plan: they leave its dates and links alone, or only shorten a chain.
+  if (edit.kind !== "tick" && edit.kind !== "delete") refuseProblems(plan, next, edit);
+  const { beforeRevision } = plan;
+  return beforeRevision ? { ...next, beforeRevision: carried(beforeRevision, plan, next) } : next;
 }
 
-/** Reads `3.2` as text, so that 1.10 is never 1.1. */
-export function readRef(typed: string): StepRef {
-  const [, plan, step] = /^(\d{1,15})\.(\d{1,15}),?$/.exec(typed.trim()) ?? [];
-  if (plan && step) return { plan: Number(plan), step: Number(step) };
-  const hint = "A step is its plan's number and its own, such as 3.2.";
-  throw new TaskHelperError("input", `"${typed}" is not a step.`, hint);
+function edited(plan: Plan, edit: Edit, today: Day): Plan {
+  if (edit.kind === "plan") return patched(plan, edit.fields);
+  if (edit.kind === "add") return withNewStep(plan, edit.fields, today);
+  const step = stepOf(plan, edit.step);
+  const steps = plan.steps!;
+  const replaced = (next: Step): Plan => ({
+    ...plan,
+    steps: steps.with(steps.indexOf(step), next),
+  });
+  switch (edit.kind) {
+    case "set":
+      return replaced(withFields(plan, step, edit.fields, today));
+    case "tick":
+      return replaced(ticked(step, edit));
+    case "move-session":
+      return replaced(withSessionMoved(step, edit.from, edit.to));
+    case "delete":
+      return { ...plan, steps: without(steps, step.id), lastStepId: lastStepId(plan) };
+  }
 }
 
-export function stepOf(plan: Plan, id: number): Step {
-  const step = plan.steps?.find((each) => each.id === id);
-  if (step) return step;
-  throw new TaskHelperError(
-    "not_found",
-    `There is no step ${plan.id}.${id}.`,
-    plan.steps
-      ? `\`task-helper show ${plan.id}\` lists the steps.`
-      : `That plan is only text. \`task-helper revise ${plan.id}\` turns it into steps.`,
-  );
+function refuseProblems(was: Plan, plan: Plan, edit: Edit): void {
+  // Fixed steps are moved one at a time, so they may cross on the way. The schedule says so.
+  const mayCross = edit.kind === "set" && edit.fields.after === undefined;
+  const problem = problemsOf(plan, { was }).find(({ kind }) => kind !== "order" || !mayCross);
+  if (!problem) return;
+  const code = problem.kind === "link" ? "not_found" : "input";
+  throw new TaskHelperError(code, `With that change, ${problem.text}.`, "Nothing was changed.");
 }
 
-export function withStep(plan: Plan, id: number, change: (step: Step) => Step): Plan {
-  const target = stepOf(plan, id);
-  return { ...plan, steps: plan.steps?.map((step) => (step === target ? change(step) : step)) };
+/** It goes after its last prerequisite and into the same phase, or else at the end. */
+function withNewStep(plan: Plan, fields: StepFields, today: Day): Plan {
+  const { steps, id: planId } = plan;
+  if (!steps) {
+    const details = { remedy: "revise-plan", planId } as const;
+    throw new TaskHelperError("input", `Plan ${planId} is only text.`, "It needs steps.", details);
+  }
+  const id = lastStepId(plan) + 1;
+  const previous = steps.findLast((step) => fields.after?.includes(step.id));
+  const blank: Step = { id, title: "", minutes: DEFAULT_MINUTES, after: [], status: "open" };
+  const step = withFields(plan, patched(blank, { phase: previous?.phase }), fields, today);
+  const place = previous ? steps.indexOf(previous) + 1 : steps.length;
+  return { ...plan, steps: steps.toSpliced(place, 0, step), lastStepId: id };
+}
+
+function withFields(plan: Plan, step: Step, fields: StepFields, today: Day): Step {
+  const { every, until, ...plain } = fields;
+  const next = patched(patched(step, implied(step, fields, today)), plain);
+  const rule = every === undefined ? step.repeat : every && { every: every.every };
+  if (until && !rule) {
+    const message = `Step ${refOf(plan, step)} does not repeat, so it has no last day.`;
+    throw new TaskHelperError("input", message, "Say how often it repeats too.");
+  }
+  const ending = until === undefined ? step.repeat?.until : until;
+  const repeat = rule && patched<Repeat>(rule, { times: every?.times, until: ending });
+  const losesTime = !next.on && !repeat && fields.at === undefined;
+  return patched(next, { repeat, at: losesTime ? null : undefined });
+}
+
+/** What a new date or rule makes pointless goes with it, unless the same edit sets it. */
+function implied(step: Step, { on, every }: StepFields, today: Day): Fields<Step> {
+  // A routine's weekdays are part of its rule, but those of a call to an office are not.
+  const days = step.repeat ? null : undefined;
+  if (every) return { days: every.days ?? days, on: null, from: step.on ?? step.from ?? today };
+  return {
+    ...(every === null && { days }),
+    ...(on && { from: null, days: null, daysBefore: null }),
+  };
+}
+
+/** Those that waited for the step now wait for its prerequisites. */
+function without(steps: Step[], id: number): Step[] {
+  const inherited = steps.find((step) => step.id === id)?.after ?? [];
+  const bypass = (step: Step): Step => {
+    const after = new Set(step.after.flatMap((each) => (each === id ? inherited : [each])));
+    return { ...step, after: [...after].filter((each) => each !== id && each !== step.id) };
+  };
+  return steps
+    .filter((step) => step.id !== id)
+    .map((step) => (step.after.includes(id) ? bypass(step) : step));
 }
 
 /**
- * A sitting on a long step becomes a finished step of its own. The schedule, totals, exports and
- * revisions then need to know nothing about parts.
+ * An edit is the user's own, so taking a revision back must not take it back. Whatever differs
+ * between `before` and `after` is therefore also done to what the revision replaced.
  */
-export function withPartDone(plan: Plan, step: Step, minutes: number, today: Day): Plan {
-  const id = lastStepId(plan) + 1;
-  const part: Step = {
-    id,
-    title: `${step.title} (part)`,
-    minutes,
-    after: step.after,
-    status: "done",
-    phase: step.phase,
-    waitDays: step.waitDays,
-    finishedOn: today,
-  };
-  const split = (each: Step): Step[] =>
-    each.id === step.id
-      ? [
-          part,
-          {
-            ...each,
-            minutes: step.minutes - minutes,
-            after: [...each.after, id],
-            waitDays: undefined,
-          },
-        ]
-      : [each];
-  const { beforeRevision: before } = plan;
-  return {
-    ...plan,
-    steps: plan.steps?.flatMap(split),
-    lastStepId: id,
-    // Undoing a revision must not bring back the work that was done.
-    beforeRevision: before && { ...before, steps: before.steps?.flatMap(split) },
-  };
+function carried(old: Revisable, before: Plan, after: Plan): Revisable {
+  const find = (steps: Step[] | undefined, id: number): Step | undefined =>
+    steps?.find((step) => step.id === id);
+  let steps = old.steps ?? [];
+  for (const { id } of before.steps ?? []) if (!find(after.steps, id)) steps = without(steps, id);
+  for (const step of after.steps ?? []) {
+    const [was, target] = [find(before.steps, step.id), find(steps, step.id)];
+    if (was === step) continue;
+    // A step that the revision added goes with it, unless work on it has been recorded.
+    if (!target && was && !step.sessions) continue;
+    const known = step.after.filter((id) => find(steps, id));
+    const fields = differing(was ?? step, step);
+    const next = target
+      ? steps.with(
+          steps.indexOf(target),
+          patched(target, { ...fields, after: fields.after && known }),
+        )
+      : [...steps, { ...step, after: known }];
+    // The old links and dates may clash with the new, and then the old step stands.
+    const problems = problemsOf({ steps: next }, { was: { steps } });
+    if (problems.every(({ kind }) => kind === "order" || kind === "limit")) steps = next;
+  }
+  const { deadline } = differing(before, after);
+  return patched(old, { steps: old.steps || steps.length > 0 ? steps : undefined, deadline });
+}
+
+function differing<T extends object>(before: T, after: T): Fields<T> {
+  const fields: Fields<T> = {};
+  for (const key in { ...before, ...after }) {
+    if (JSON.stringify(before[key]) !== JSON.stringify(after[key]))
+      fields[key] = after[key] ?? null;
+  }
+  return fields;
+}
+
+function patched<T extends object>(value: T, fields: Fields<T>): T {
+  const next = { ...value };
+  for (const key in fields) {
+    const field = fields[key];
+    if (field === null) delete next[key];
+    else if (field !== undefined) Object.assign(next, { [key]: field });
+  }
+  return next;
 }

@@ -7,6 +7,9 @@ export type Mode = (typeof MODES)[number];
 /** The estimate of a step that was given none. */
 export const DEFAULT_MINUTES = 30;
 
+/** The goal of the plan that takes steps which were added to no other. */
+export const INBOX = "Inbox";
+
 export type Status = "open" | "done" | "skipped";
 
 /** How often a routine comes round. */

@@ -22,7 +22,11 @@ export function ticked(step: Step, tick: Tick): Step {
   if (status === "open") return isOpen(step) ? step : reopened(step);
   const finishedOn = step.status === status && !tick.isDated ? step.finishedOn : day;
   const finished = { ...step, status, finishedOn };
-  if (took === undefined) return finished;
+  if (took === undefined) {
+    // Sittings that fall short of the estimate are not the whole time, and would mislead the pace.
+    const isPartial = isOpen(step) && !!step.sessions?.length && (step.took ?? 0) < step.minutes;
+    return isPartial ? { ...finished, took: undefined } : finished;
+  }
   if (step.repeat) return withSession(finished, tick);
   if (!step.sessions?.length) return { ...finished, took };
   // `took` is the whole time. Less than the sittings so far can only mean the last sitting.
@@ -33,11 +37,11 @@ export function ticked(step: Step, tick: Tick): Step {
 
 function withSitting(step: Step, day: Day, took: number): Step {
   const sessions = inOrder([...(step.sessions ?? []), { day, took }]);
-  return { ...step, took: (step.took ?? 0) + took, sessions };
+  return { ...step, took: (step.took ?? timeOf(step.sessions)) + took, sessions };
 }
 
 function reopened(step: Step): Step {
-  const took = step.sessions?.length && !step.repeat ? step.took : undefined;
+  const took = step.sessions?.length && !step.repeat ? timeOf(step.sessions) : undefined;
   return { ...step, status: "open", finishedOn: undefined, took };
 }
 
@@ -67,7 +71,7 @@ export function withSessionMoved(step: Step, from: Day, to: Day): Step {
 const inOrder = (sessions: Session[]): Session[] =>
   sessions.toSorted((a, b) => Number(a.day > b.day) - Number(a.day < b.day));
 
-const timeOf = (sessions: Session[]): number =>
+const timeOf = (sessions: Session[] = []): number =>
   sessions.reduce((sum, { took = 0 }) => sum + took, 0);
 
 /**

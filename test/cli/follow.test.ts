@@ -109,37 +109,11 @@ describe("done", () => {
 });
 
 describe("a step that takes several days", () => {
-  it("is done a part at a time, and each part counts against its day", async () => {
-    const { th, json, seed } = await sandbox();
-    seed([entry(1, [{ minutes: 150 }, {}])]);
-    await th("free", "daily=1h");
-    expect((await th("today")).stdout).toContain("task-helper done 1.1 --part 1h");
-    expect((await th("done", "1.1", "--part", "1h")).stdout).toContain("1.3  Do part 1.1 (part)");
-    expect((await json("today")).steps).toEqual([]);
-    expect(await json("show")).toMatchObject({
-      totalMinutes: 180,
-      criticalPathMinutes: 180,
-      steps: [
-        { id: 3, minutes: 60, status: "done" },
-        { id: 1, minutes: 90, date: "2027-01-05" },
-        { id: 2, status: "open" },
-      ],
-    });
-    expect((await json("done", "1.1", "--part", "2h")).steps).toMatchObject([
-      { ref: "1.1", status: "done" },
-    ]);
-  });
-
-  it("does not wait again after its first part", async () => {
-    const { th, json, seed } = await sandbox();
-    seed([
-      entry(1, [
-        { status: "done", finishedOn: "2026-12-01" },
-        { minutes: 200, waitDays: 9 },
-      ]),
-    ]);
-    await th("done", "1.2", "--part", "30m");
-    expect((await json("today")).steps).toMatchObject([{ ref: "1.2", minutes: 90 }]);
+  it("records a sitting and stays open", async () => {
+    const { th, history, seed } = await sandbox();
+    seed([entry(1, [{ minutes: 90 }, {}])]);
+    expect((await th("done", "1.1", "--part", "3h")).stdout).toContain("3h so far");
+    expect(history()[0].steps).toMatchObject([{ minutes: 90, took: 180, status: "open" }, {}]);
   });
 
   it.each([

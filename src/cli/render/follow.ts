@@ -1,6 +1,5 @@
 import type { Agenda } from "../../app/agenda.ts";
-import type { Ticks } from "../../app/steps.ts";
-import { isOpen, type Plan, refOf, totalMinutes } from "../../plan/plan.ts";
+import { refOf } from "../../plan/plan.ts";
 import type { Slot } from "../../schedule/schedule.ts";
 import { oneLine } from "../../text.ts";
 import { longDay, shortDay } from "../../time/day.ts";
@@ -16,10 +15,8 @@ import {
   widest,
   withAdvice,
 } from "./layout.ts";
-import { MARKS, progressOf } from "./plan.ts";
+import { MARKS } from "./plan.ts";
 import { renderAssumedWeek, renderTrouble } from "./trouble.ts";
-
-const BAR = 12;
 
 export function renderToday(screen: Screen, agenda: Agenda): string[] {
   const { color } = screen;
@@ -84,34 +81,4 @@ function renderSlots(screen: Screen, slots: Slot[]): string[][] {
     color.bold(truncate(oneLine(plan.goal), width)),
     ...slots.filter((slot) => slot.plan === plan).flatMap(row),
   ]);
-}
-
-export function renderTicks(screen: Screen, { ticks, unblocked, agenda }: Ticks): string[] {
-  const { color } = screen;
-  const echoes = ticks.flatMap(({ plan, step, changed }) => {
-    const label = cells([
-      `${MARKS[step.status]} ${refOf(plan, step)}`,
-      isOpen(step) ? color.cyan : color.green,
-    ]);
-    const news = { done: "", skipped: " (skipped)", open: " (open again)" }[step.status];
-    return hanging(screen, label, step.title + (changed ? news : ` (already ${step.status})`));
-  });
-  const freed = unblocked.flatMap(({ plan, step }) => {
-    const date = agenda.slotsOf(step)[0]?.date;
-    const when = date === agenda.today ? "today" : date && shortDay(date, agenda.today);
-    const label = cells([`Unblocked ${refOf(plan, step)}`, color.cyan]);
-    return hanging(screen, label, when ? `${step.title} (${when})` : step.title);
-  });
-  const plans = [...new Set(ticks.map(({ plan }) => plan))];
-  return [...echoes, ...plans.map((plan) => renderProgress(screen, plan)), ...freed];
-}
-
-function renderProgress({ color }: Screen, plan: Plan): string {
-  const { steps = [] } = plan;
-  const open = steps.filter(isOpen);
-  const filled = Math.floor((1 - open.length / steps.length) * BAR);
-  const bar = color.green("█".repeat(filled)) + color.dim("░".repeat(BAR - filled));
-  const rest =
-    open.length > 0 ? `${duration(totalMinutes(open))} left` : color.green.bold("finished!");
-  return `Plan ${plan.id}  ${bar}  ${progressOf(plan)} · ${rest}`;
 }

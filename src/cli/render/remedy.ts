@@ -11,6 +11,7 @@ const WORDS: Record<Remedy, (hint: string, plan: number | undefined) => string> 
     "Run `task-helper repair`, which keeps the original and recovers every whole entry.",
   "list-plans": () => "`task-helper history --all` lists the plans.",
   "list-memories": () => "`task-helper recall` lists the facts, and `recall WORDS` searches.",
+  "edit-options": () => "Add --title, --minutes, --on or another of: task-helper edit --help",
   "show-plan": (_, plan) => `\`task-helper show ${plan}\` lists the steps.`,
   "revise-plan": (_, plan) =>
     `That plan is only text. \`task-helper revise ${plan}\` turns it into steps.`,

@@ -1,0 +1,98 @@
+// Moving a step, or one session of a routine, to another day.
+import { TaskHelperError } from "../errors.ts";
+import type { Edit } from "../plan/edit.ts";
+import { isOpen, refOf } from "../plan/plan.ts";
+import { readRef, stepOf } from "../plan/refs.ts";
+import { notify, type RunOptions } from "../progress.ts";
+import { addDays, type Day, longDay } from "../time/day.ts";
+import type { Agenda } from "./agenda.ts";
+import { editOne, type Named, type StepOutcome } from "./change.ts";
+import { readAgenda } from "./plans.ts";
+import { momentOf, sessionDaysOf } from "./typed-fields.ts";
+import type { Workspace } from "./workspace.ts";
+
+const WEEK = 7;
+
+/** Which session of a routine to move. */
+export interface MoveOptions extends RunOptions {
+  /** Its day. By default it is the one that is due or was just missed, or else the next. */
+  from?: string | undefined;
+}
+
+/** Puts a step off until a date, or moves it there if it is fixed. Of a routine, one session moves. */
+export async function moveStep(
+  workspace: Workspace,
+  typed: string,
+  date: string,
+  options: MoveOptions,
+): Promise<StepOutcome> {
+  const ref = readRef(typed);
+  const today = workspace.today();
+  const { day, at } = await momentOf(date, today, options, { edge: "first" });
+  const named = options.from === undefined ? [] : await sessionDaysOf(options.from, today);
+  // Its notices would come twice: the change reads the schedule again.
+  const agenda = await readAgenda(workspace, { signal: options.signal });
+  const moved = await editOne(workspace, ref, options, (plan): Edit => {
+    const step = stepOf(plan, ref.step);
+    const name = refOf(plan, step);
+    if (!isOpen(step)) {
+      throw new TaskHelperError("input", `Step ${name} is ${step.status}.`, "Open it again first.");
+    }
+    if (!step.repeat) {
+      return {
+        kind: "set",
+        step: step.id,
+        fields: step.on || at ? { on: day, at } : { from: day },
+      };
+    }
+    if (at && at !== step.at) {
+      const message = `Routine ${name} has one time of day for all its sessions.`;
+      throw new TaskHelperError("input", message, "Give only the day.");
+    }
+    return routineMove(agenda, { plan, step }, day, named);
+  });
+  const name = refOf(moved.plan, moved.step);
+  const planned = moved.agenda.slotsOf(name)[0]?.date;
+  if (planned && planned > day && !moved.step.repeat)
+    notify(options, "plannedLater", name, planned);
+  return moved;
+}
+
+/** `named` are the days that the user may have meant for the session, if they gave one. */
+function routineMove(agenda: Agenda, { plan, step }: Named, to: Day, named: Day[]): Edit {
+  const name = refOf(plan, step);
+  const { today } = agenda;
+  const { sessions = [], repeat } = step;
+  const coming = agenda.slotsOf(name).map(({ date }) => date);
+  const isDue = (day: Day): boolean => isSessionDue(agenda, { plan, step }, day);
+
+  const isFar = repeat?.every !== "month" && to >= addDays(today, WEEK);
+  if (named.length === 0 && (isDue(to) || isFar)) {
+    // No single session is meant, so the routine is put off like any other step.
+    return { kind: "set", step: step.id, fields: { from: to } };
+  }
+  if (isDue(to) || sessions.some(({ day, skipped }) => day === to && !skipped)) {
+    const message = `Routine ${name} already has a session on ${longDay(to)}.`;
+    throw new TaskHelperError("input", message, "Choose another day, or skip the session.");
+  }
+  const lastWorked = sessions.findLast(({ day, skipped }) => !skipped && day <= today)?.day ?? "";
+  const recent = Array.from({ length: WEEK }, (_, back) => addDays(today, -back));
+  const wasSkipped = (day: Day): boolean =>
+    sessions.some((session) => session.day === day && session.skipped);
+  const from =
+    named.length > 0
+      ? (named.find(isDue) ?? named.find(wasSkipped))
+      : (recent.find((day) => day > lastWorked && isDue(day)) ?? coming[0]);
+  if (from) return { kind: "move-session", step: step.id, from, to };
+  const message = `Routine ${name} has no such session to move.`;
+  throw new TaskHelperError("input", message, "See the week for its sessions.");
+}
+
+/** Whether a routine has a session on a day, past or to come, with nothing recorded for it yet. */
+function isSessionDue(agenda: Agenda, { plan, step }: Named, day: Day): boolean {
+  const name = refOf(plan, step);
+  const { sessions = [] } = step;
+  if (day >= agenda.today) return agenda.slotsOf(name).some(({ date }) => date === day);
+  if (sessions.some((session) => session.day === day)) return false;
+  return sessions.some(({ movedTo }) => movedTo === day) || !!agenda.routineOf(name)?.fallsOn(day);
+}

@@ -1,0 +1,129 @@
+import { basename, extname } from "node:path";
+import type { Command } from "commander";
+import { archiveView, editView } from "../../app/edit-views.ts";
+import type { AddOptions, PlanEditOptions } from "../../app/edits.ts";
+import type { ImportOptions } from "../../app/import.ts";
+import type { MoveOptions } from "../../app/move.ts";
+import type { App } from "../../app/task-helper.ts";
+import type { StepOptions } from "../../app/typed-fields.ts";
+import { planView } from "../../app/views.ts";
+import { TaskHelperError } from "../../errors.ts";
+import { planId, planIds } from "../arguments.ts";
+import { renderEdit } from "../render/changes.ts";
+import { hanging } from "../render/layout.ts";
+import { renderPlan } from "../render/plan.ts";
+import { quoted } from "../meant-command.ts";
+import type { Setup } from "../setup/setup.ts";
+import type { Terminal } from "../terminal/terminal.ts";
+
+export function addEditCommands(program: Command, setup: Setup, terminal: Terminal): void {
+  const add = program
+    .command("add")
+    .description("add a step to a plan, or to the Inbox")
+    .argument("<title...>", 'what to do, such as "Ring the vet"')
+    .option("--plan <number>", "the plan; by default one called Inbox", planId);
+  withStepFlags(add).action((words: string[], flags: AddOptions) =>
+    addStep(setup.app(), terminal, words, flags),
+  );
+  const edit = program
+    .command("edit")
+    .description("change a step or a plan")
+    .argument("<step|plan>", "a step such as 3.2, or a plan such as 3")
+    .option("--title <text>", "a new title")
+    .option("--by <date>", "a plan's deadline");
+  withStepFlags(edit)
+    .addHelpText("after", '\nA plan takes --title, --by and --from. "none" clears a value.')
+    .action((target: string, flags: StepOptions & PlanEditOptions) =>
+      show(terminal, setup.app().edit(target, { ...flags, ...terminal.run })),
+    );
+  program
+    .command("move")
+    .description("put a step off until a date, or move a fixed step or a session")
+    .argument("<step>", "a step, such as 3.2")
+    .argument("<date...>", "such as tomorrow, friday or 14 March")
+    .option("--from <date>", "which session of a routine; by default the one due or just missed")
+    .action((step: string, words: string[], flags: MoveOptions) => {
+      const date = words.join(" ").replace(/^(?:to|until) /i, "");
+      return show(terminal, setup.app().moveStep(step, date, { ...flags, ...terminal.run }));
+    });
+  program
+    .command("archive")
+    .description("take plans out of the schedule")
+    .argument("<plan...>", "plan numbers", planIds)
+    .option("--undo", "put them back")
+    .action((ids: number[], { undo }: { undo?: true }) =>
+      archive(setup.app(), terminal, ids, !undo),
+    );
+}
+
+export function addImportCommand(program: Command, setup: Setup, terminal: Terminal): void {
+  program
+    .command("import")
+    .description("save a numbered list, a checklist or a plan's JSON as a plan")
+    .argument("<file>", 'a text file, or "-" for standard input')
+    .option("--title <text>", "the goal; by default the text's heading")
+    .option("--by <date>", "the deadline")
+    .action((path: string, flags: ImportOptions) => importFile(setup.app(), terminal, path, flags));
+}
+
+function withStepFlags(command: Command): Command {
+  return command
+    .option("--minutes <time>", "hands-on time, such as 45 or 1h30")
+    .option("--detail <text>", "a line on how to do it")
+    .option("--after <steps>", "the steps that come first, such as 3.1,3.2")
+    .option("--on <date>", 'fix it to a date, such as "saturday 19:00"')
+    .option("--from <date>", "not before this date")
+    .option("--at <time>", "the time of day of a fixed step or a routine")
+    .option("--days <days>", "the weekdays on which it can be done, such as mon-fri")
+    .option("--days-before <n>", "at most this long before the date that it leads to")
+    .option("--every <when>", "repeat it: day, week, month, tue,thu or 3/week")
+    .option("--until <date>", "a routine's last day");
+}
+
+function addStep(app: App, terminal: Terminal, words: string[], flags: AddOptions): Promise<void> {
+  // In `add Dentist --on 14 March`, "March" would become part of the title.
+  if (words.length > 1 && Object.keys(flags).some((flag) => flag !== "plan")) {
+    const hint = `Quote the title and any value of several words: add ${quoted(words)} --on "14 March"`;
+    throw new TaskHelperError("input", "It is not clear which words are the title.", hint);
+  }
+  return show(terminal, app.addStep(words.join(" "), { ...flags, ...terminal.run }));
+}
+
+async function show(terminal: Terminal, editing: ReturnType<App["edit"]>): Promise<void> {
+  const edited = await editing;
+  terminal.result(
+    () => editView(edited),
+    (screen) => renderEdit(screen, edited),
+  );
+}
+
+async function archive(
+  app: App,
+  terminal: Terminal,
+  ids: number[],
+  archived: boolean,
+): Promise<void> {
+  const outcome = await app.setArchived(ids, archived, terminal.run);
+  const verb = archived ? "Archived" : "Restored";
+  terminal.result(
+    () => archiveView(outcome),
+    (screen) =>
+      outcome.plans.flatMap(({ id, goal }) => hanging(screen, `${verb} plan ${id}: `, goal)),
+  );
+}
+
+async function importFile(
+  app: App,
+  terminal: Terminal,
+  path: string,
+  flags: ImportOptions,
+): Promise<void> {
+  const { readDocument } = await import("../input.ts");
+  const text = await readDocument(path, terminal.run);
+  const source = path === "-" ? undefined : basename(path, extname(path));
+  const imported = await app.importPlan(text, { ...flags, source, ...terminal.run });
+  terminal.result(
+    () => planView(imported),
+    (screen) => renderPlan(screen, imported),
+  );
+}
