@@ -10,7 +10,7 @@ import type { Day } from "../time/day.ts";
 import { download, filesAt, isAddress, Unreadable } from "./calendar-source.ts";
 
 /** Raise it when a calendar would be read differently. */
-const VERSION = 1;
+const VERSION = 2;
 const YEARS_BACK = 30;
 const YEARS_AHEAD = 2;
 const FRESH_SECONDS = 15 * 60;

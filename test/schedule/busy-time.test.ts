@@ -90,6 +90,32 @@ describe("busy time", () => {
     ).toEqual(["01-04 10:00-11:00", "01-05 14:00-16:00", "01-06 14:00-16:00"]);
   });
 
+  it("keeps their hour when later occurrences move across a clock change", () => {
+    expect(
+      busyIn(
+        "UID:a DTSTART:20270312T100000 DURATION:PT1H RRULE:FREQ=DAILY;COUNT=2",
+        "UID:a RECURRENCE-ID;RANGE=THISANDFUTURE:20270312T100000 DTSTART:20270315T100000 DURATION:PT1H",
+      ),
+    ).toEqual(["03-15 10:00-11:00", "03-16 10:00-11:00"]);
+  });
+
+  it("leaves out an occurrence that was moved and then deleted", () => {
+    expect(
+      busyIn(
+        `UID:a SEQUENCE:2 ${MEETING} RRULE:FREQ=DAILY;COUNT=2 EXDATE:20270105T100000`,
+        "UID:a SEQUENCE:1 RECURRENCE-ID:20270105T100000 DTSTART:20270105T140000 DURATION:PT1H",
+      ),
+    ).toEqual(["01-04 10:00-11:00"]);
+  });
+
+  it("comes to the end of a rule that no day satisfies", () => {
+    const never = "DTSTART:20260105T110000 DURATION:PT1H RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30";
+    expect(read(calendarText(never, MEETING))).toMatchObject({
+      busy: ["01-04 10:00-11:00"],
+      unread: 0,
+    });
+  });
+
   it("takes only the latest version of an event", () => {
     const moved = "UID:a SEQUENCE:1 DTSTART:20270105T100000 DURATION:PT1H";
     expect(busyIn(moved, `UID:a ${MEETING}`)).toEqual(["01-05 10:00-11:00"]);
@@ -115,7 +141,6 @@ describe("busy time", () => {
     "DTEND:20270104T110000",
     "DTSTART:20270105T110000 DTEND:20270105T100000",
     "DTSTART:20260105T110000 RRULE:FREQ=OFTEN",
-    "DTSTART:20260105T110000 RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30",
     "DTSTART:20000105T110000 DURATION:PT1S RRULE:FREQ=SECONDLY",
     "DTSTART:20260105T110000 RRULE:FREQ=DAILY;INTERVAL=999999999999",
   ])("counts %s as unread, and keeps the other events", (event) => {

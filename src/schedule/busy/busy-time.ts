@@ -22,14 +22,14 @@ export interface BusyOptions {
   timeZone: string | undefined;
   from: Day;
   to: Day;
-  /** How long one repeating event may take. All of them together may take ten times that. */
+  /** How long one repeating event may take. All of them together may take four times that. */
   patienceMs?: number;
 }
 
 /** When the calendar's owner is busy, between two days. */
 export function busyTimeOf(events: Events, options: BusyOptions): BusyTime {
   const { zones, series, isCutShort } = events;
-  const { timeZone, from, to, patienceMs = 1500 } = options;
+  const { timeZone, from, to, patienceMs = 4000 } = options;
   const home = zoneOf(timeZone);
   const first = toDayNumber(from) * MINUTES_PER_DAY;
   const last = (toDayNumber(to) + 1) * MINUTES_PER_DAY;
@@ -74,13 +74,13 @@ export function busyTimeOf(events: Events, options: BusyOptions): BusyTime {
 }
 
 /**
- * ical.js searches for ever on a rule that nothing satisfies, such as every 30 February, and only a
- * script's timeout can stop a loop from outside. The result says whether the work was finished.
+ * One step of ical.js can take hours on an absurd rule, such as an interval of a trillion days, and
+ * only a script's timeout can stop a loop from outside. The result says whether the work finished.
  */
 function timeLimiter(patienceMs: number): (work: () => void, timeout: number) => boolean {
   const script = new Script("work()");
   const context = createContext();
-  const deadline = performance.now() + 10 * patienceMs;
+  const deadline = performance.now() + 4 * patienceMs;
   return (work, timeout) => {
     if (performance.now() > deadline) return false;
     try {

@@ -51,18 +51,29 @@ export function readSeries(texts: string[], reading: Reading): void {
     .filter(({ replaces }) => replaces)
     .toSorted((a, b) => instantOf(a.replaces!) - instantOf(b.replaces!));
   const lasting = changes.filter(({ changesLaterOnes }) => changesLaterOnes);
-  for (const change of changes) report(change, change.start);
+  const originals = events.filter(({ replaces }) => !replaces);
+  const excluded = ({ component, start }: Event): Moment[] =>
+    momentsOf(component, "exdate", reading, start.zone);
+  for (const change of changes) {
+    // An occurrence that was moved and later deleted can stay in the file.
+    const isDeleted = originals.some(
+      (event) =>
+        versionOf(event.component) > versionOf(change.component) &&
+        matcher(event.start, excluded(event))(change.replaces!),
+    );
+    if (!isDeleted) report(change, change.start);
+  }
 
-  for (const event of events.filter(({ replaces }) => !replaces)) {
+  for (const event of originals) {
     if (!event.isBusy && lasting.length === 0) continue;
     const isLeftOut = matcher(event.start, [
-      ...momentsOf(event.component, "exdate", reading, event.start.zone),
+      ...excluded(event),
       ...changes.map(({ replaces }) => replaces!),
     ]);
     for (const start of startsOf(event, reading)) {
       if (isLeftOut(start)) continue;
       const change = lasting.findLast(({ replaces }) => instantOf(replaces!) <= instantOf(start));
-      const shift = change ? instantOf(change.start) - instantOf(change.replaces!) : 0;
+      const shift = change ? shiftOf(change.replaces!, change.start) : 0;
       report(change ?? event, { ...start, wall: start.wall + shift });
     }
     for (const property of event.component.getAllProperties("rdate")) {
@@ -71,10 +82,16 @@ export function readSeries(texts: string[], reading: Reading): void {
   }
 }
 
+/** Within one zone it is by the wall clock, so that a clock change in between adds no hour. */
+function shiftOf(from: Moment, to: Moment): number {
+  return from.zone === to.zone ? to.wall - from.wall : instantOf(to) - instantOf(from);
+}
+
+const versionOf = (event: ICAL.Component): number => Number(jsonOf(event, "sequence")) || 0;
+
 /** A folder of invitations may hold several versions of one event. */
 function latest(components: ICAL.Component[]): ICAL.Component[] {
   const idOf = (each: ICAL.Component): string => String(jsonOf(each, "recurrence-id"));
-  const versionOf = (each: ICAL.Component): number => Number(jsonOf(each, "sequence")) || 0;
   const newest = new Map<string, number>();
   for (const each of components) {
     newest.set(idOf(each), Math.max(newest.get(idOf(each)) ?? -Infinity, versionOf(each)));
@@ -119,6 +136,13 @@ function readLength(component: ICAL.Component, start: Moment, reading: Reading):
   return ({ wall, zone }) => zone(wall + byWall) + exact;
 }
 
+/** ical.js looks at a rule's end only after a match, which "every 30 February" never has. */
+class BoundedIterator extends ICAL.RecurIterator {
+  override check_contracting_rules(): boolean {
+    return super.check_contracting_rules() || this.last.compare(this.rule.until!) > 0;
+  }
+}
+
 function* startsOf({ component, start }: Event, reading: Reading): Generator<Moment> {
   yield start;
   yield* momentsOf(component, "rdate", reading, start.zone);
@@ -130,7 +154,7 @@ function* startsOf({ component, start }: Event, reading: Reading): Generator<Mom
     if (until?.isDate) until.wall += DAY_MS - 1000;
     const last = Math.min(until ? instantOf(until) : Infinity, reading.horizon);
     rule.until = icalTime(last + DAY_MS);
-    const iterator = rule.iterator(icalTime(start.wall));
+    const iterator = new BoundedIterator({ rule, dtstart: icalTime(start.wall) });
     for (let time = iterator.next(), count = 0; time; time = iterator.next()) {
       if (++count > MOST_OCCURRENCES) throw new RangeError("An event repeats too often.");
       const wall = Date.UTC(
