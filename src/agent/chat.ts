@@ -1,15 +1,12 @@
 import { fitNotes } from "../app/brief.ts";
-import { hideTraces } from "../app/forget.ts";
 import { withoutKeys } from "../app/keys.ts";
 import { describeBackground } from "../app/recall.ts";
-import { share } from "../app/remote.ts";
 import type { App } from "../app/task-helper.ts";
 import { zoneName } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
 import { isObject } from "../json.ts";
 import type { Item } from "../memory/recall/corpus.ts";
 import { mentionsOf } from "../memory/recall/mentions.ts";
-import { readSaved } from "../memory/saved.ts";
 import type { Turn } from "../memory/turns.ts";
 import {
   dataBlock,
@@ -82,7 +79,15 @@ export async function chat(app: App, typed: string, options: ChatOptions): Promi
   const attached = options.attachment ? await attach(app, model, options.attachment, run) : {};
   const recent = recentTurns(workspace, session, agent, model);
   const [asked] = await app.saveTurns(
-    [{ session, author: "user", text, timestamp: timestamp() }],
+    [
+      {
+        session,
+        author: "user",
+        text,
+        timestamp: timestamp(),
+        ...(attached.id && { sources: [attached.id] }),
+      },
+    ],
     run,
   );
 
@@ -116,7 +121,7 @@ export async function chat(app: App, typed: string, options: ChatOptions): Promi
     cache: { ...agent.cache, path: stores.caches.path },
   };
 
-  const factsBefore = readSaved(stores.facts);
+  const factsBefore = stores.facts.read();
   const { reply, uses } = await runToolLoop(
     model,
     request,
@@ -147,10 +152,9 @@ export async function chat(app: App, typed: string, options: ChatOptions): Promi
   // A finished reply is saved even if Ctrl-C came with its last word.
   const [saved] = await app.saveTurns([turn], { onProgress });
   // "I have forgotten your name, Ada" is written after the fact has gone.
-  const factsAfter = new Set(readSaved(stores.facts).map(({ id }) => id));
-  await hideTraces(
-    workspace,
-    { facts: factsBefore.filter(({ id }) => !factsAfter.has(id)), notes: [] },
+  const factsAfter = new Set(stores.facts.read().map(({ id }) => id));
+  await app.hideTraces(
+    { facts: factsBefore.filter(({ id }) => !factsAfter.has(id)) },
     { onProgress },
   );
 
@@ -163,7 +167,6 @@ export async function chat(app: App, typed: string, options: ChatOptions): Promi
     model: reply.model,
     usage: reply.usage,
   });
-  await share(workspace, run);
   const { summariser } = options;
   const writer = summariser
     ? async () => withoutKeys(await prepareModel(await summariser(), run), await workspace.keys())
@@ -184,8 +187,9 @@ function toMessage({ author, text }: Turn): Message {
 /** The ids that tools saved, read or forgot. Forgetting one later hides this turn too. */
 function touchedBy(uses: ToolUse[]): string[] {
   return uses
-    .map(({ result: { fact, id } }) => (isObject(fact) ? fact.id : id))
-    .filter((id) => typeof id === "string");
+    .map(({ result: { fact, plan, id } }) => [fact, plan].find(isObject)?.id ?? id)
+    .filter((id) => typeof id === "string" || typeof id === "number")
+    .map(String);
 }
 
 /** A file's text becomes a note. The model gets the file itself if it can read that kind. */

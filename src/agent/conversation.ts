@@ -1,8 +1,7 @@
 // What of a session goes to the model: a summary of the older turns, and the newer ones whole.
 import type { Workspace } from "../app/workspace.ts";
 import { TaskHelperError } from "../errors.ts";
-import { readSummary, type Summary, writeSummary } from "../memory/summaries.ts";
-import { readTurns, type Turn } from "../memory/turns.ts";
+import { readSummary, type Summary, type Turn, writeSummary } from "../memory/turns.ts";
 import { dataBlock } from "../model/model.ts";
 import type { PreparedModel } from "../model/prepare.ts";
 import { notify, type RunOptions } from "../progress.ts";
@@ -91,7 +90,7 @@ export async function summarise(
 function readSession({ stores }: Workspace, session: string): Session {
   const summary = readSummary(stores.summaries, session);
   const exchanges = new Map<number, Exchange>();
-  for (const turn of readTurns(stores.turns)) {
+  for (const turn of stores.turns.read()) {
     if (turn.session !== session) continue;
     const opening = turn.replyTo ?? turn.id;
     exchanges.set(opening, [...(exchanges.get(opening) ?? []), turn]);

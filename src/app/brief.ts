@@ -29,8 +29,7 @@ export interface Subject {
 
 /** Reads the history once for both uses that `briefFor` has: the schedule and the search. */
 export function historyForBrief(workspace: Workspace, today: Day, options: BriefOptions): History {
-  const willSearch = options.memory !== false;
-  return readHistory(workspace.stores.history, today, { ...options, willSearch });
+  return readHistory(workspace.stores.history, today, options);
 }
 
 /** Gathers what a model should know beside the goal. */

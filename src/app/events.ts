@@ -8,14 +8,12 @@ import {
   markForgotten,
   type NewTurn,
   readForgotten,
-  readTurns,
   type Turn,
 } from "../memory/turns.ts";
 import type { RunOptions } from "../progress.ts";
 import { clip } from "../text.ts";
 import { forget, type ForgetTarget } from "./forget.ts";
 import { type Memory, recall } from "./recall.ts";
-import { share } from "./remote.ts";
 import type { Workspace } from "./workspace.ts";
 
 const LONGEST_ENTRY = 4000;
@@ -81,7 +79,7 @@ export async function addEvents(
     const invocationId = event.invocationId || undefined;
     return [{ session, author, text, timestamp, eventId, invocationId, metadata }];
   });
-  await store(workspace, turns, options);
+  if (turns.length > 0) await saveTurns(workspace, turns, options);
 }
 
 /** Returns the events that no rewind took back, and deletes the stored turns that one did. */
@@ -92,7 +90,7 @@ async function applyRewinds(
   options: RunOptions,
 ): Promise<AgentEvent[]> {
   if (!events.some(rewindTarget)) return events;
-  const stored = readTurns(workspace.stores.turns).filter((turn) => turn.session === session);
+  const stored = workspace.stores.turns.read().filter((turn) => turn.session === session);
   // A rewind may come alone, after the events that it takes back.
   const given = new Set(events.map(({ id }) => id));
   const earlier = stored
@@ -141,7 +139,7 @@ export async function addEntries(
       metadata: (customMetadata ?? own) && { ...customMetadata, ...own },
     };
   });
-  await store(workspace, turns, options);
+  await saveTurns(workspace, turns, options);
 }
 
 export async function searchEntries(
@@ -155,7 +153,7 @@ export async function searchEntries(
 
 /** Deletes by the id that a search gave, or by the caller's own. */
 export function deleteEntry(workspace: Workspace, id: string, options: RunOptions): Promise<void> {
-  const turns = readTurns(workspace.stores.turns);
+  const turns = workspace.stores.turns.read();
   // An id that a search gave wins over a caller's own that looks the same.
   const isOurs = turns.some((turn) => `t${turn.id}` === id);
   const own = isOurs ? [] : turns.filter(({ eventId }) => eventId === id);
@@ -199,12 +197,6 @@ export function spokenText(content: Content | undefined): string {
 }
 
 const invocationKey = ({ invocationId }: AgentEvent): string => `invocation ${invocationId}`;
-
-async function store(workspace: Workspace, turns: NewTurn[], options: RunOptions): Promise<void> {
-  if (turns.length === 0) return;
-  await saveTurns(workspace, turns, options);
-  await share(workspace, options);
-}
 
 function toEntry(memory: Memory): FoundEntry {
   const { id, kind, key, text, timestamp, author = "user", metadata } = memory;

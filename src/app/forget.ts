@@ -1,19 +1,18 @@
 import { TaskHelperError } from "../errors.ts";
-import { searchablePlans } from "../history/plans.ts";
+import { readHistory, removePlans } from "../history/plans.ts";
 import { isRemoteId } from "../memory/mirror.ts";
-import { mentionsOf } from "../memory/recall/mentions.ts";
+import { idOf, type Kind, type Memory } from "../memory/recall/corpus.ts";
+import { lineWith, mentionsOfAny, type Subject, type Trace } from "../memory/recall/mentions.ts";
 import { dropVectors } from "../memory/recall/vector-cache.ts";
-import { hasKey, readSaved, type Saved } from "../memory/saved.ts";
-import { removeSummaries } from "../memory/summaries.ts";
-import { hideTurns, readTurns, removeTurns, sessionNames, type Turn } from "../memory/turns.ts";
+import { plainKey, type Saved } from "../memory/saved.ts";
+import { hideTurns, isOneOf, removeTurns, sessionNames, type Turn } from "../memory/turns.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
-import { clearBackups } from "../storage/backups.ts";
-import { among } from "../storage/snapshot.ts";
-import { removeFromStore, whileLocked } from "../storage/store.ts";
 import { notKnown } from "./memories.ts";
-import type { Memory } from "./recall.ts";
-import { forgetShared, shareRemoval } from "./remote.ts";
+import { forgetShared } from "./remote.ts";
 import type { Workspace } from "./workspace.ts";
+
+export type { Trace };
 
 /** What to forget. */
 export interface ForgetTarget {
@@ -30,8 +29,16 @@ export interface Forgotten {
   removed: Memory[];
   /** How many summaries went with it. They are made again when needed. */
   summaries: number;
-  /** Whatever has a forgotten fact's words in its own text. */
+  /** Whatever has a forgotten fact's words, or was saved in a forgotten conversation. */
   remaining: Trace[];
+}
+
+/** What is being removed. */
+interface Doomed {
+  facts?: Saved[];
+  notes?: Saved[];
+  turns?: Turn[];
+  plans?: Plan[];
 }
 
 /** Removes memories from their files, and from vectors, summaries and backups. */
@@ -42,104 +49,102 @@ export async function forget(
 ): Promise<Forgotten> {
   const { stores, folder } = workspace;
   const { names = [], all } = target;
-  const { facts, notes, turns } = resolve(workspace, {
-    ...target,
-    names: names.filter((name) => !isRemoteId(name)),
-  });
-  const elsewhere = await forgetShared(workspace, { ids: names.filter(isRemoteId), all }, options);
-  const removed: Memory[] = [
-    ...elsewhere,
-    ...facts.map(({ id, ...rest }) => ({ ...rest, id: `f${id}`, kind: "fact" as const })),
-    ...notes.map(({ id, key, title, text, timestamp }) => ({
-      id: `n${id}`,
-      kind: "note" as const,
-      key,
-      text: title ?? text,
-      timestamp,
-    })),
-    ...turns.map(({ id, text, timestamp, author, session }) => ({
-      id: `t${id}`,
-      kind: "turn" as const,
-      text,
-      timestamp,
-      author,
-      session,
-    })),
-  ];
-  // The copies go first: if we are stopped, the originals are still there to be forgotten again.
-  const traces = await hideTraces(workspace, { facts, notes }, options);
-  const sessions = new Set(turns.map(({ session }) => session));
-  const summaries = await removeSummaries(
-    stores.summaries,
-    (session) => !!target.all || sessions.has(session),
+  const doomed = resolve(
+    workspace,
+    { ...target, names: names.filter((name) => !isRemoteId(name)) },
     options,
   );
+  const { facts, notes, turns } = doomed;
+  const removed: Memory[] = [
+    ...(await forgetShared(workspace, { ids: names.filter(isRemoteId), all }, options)),
+    ...facts.map((fact) => named("fact", fact)),
+    ...notes.map(({ title, ...note }) => named("note", { ...note, text: title ?? note.text })),
+    ...turns.map(({ id, text, timestamp, author, session }) =>
+      named("turn", { id, text, timestamp, author, session }),
+    ),
+  ];
+  // The copies go first: if we are stopped, the originals are still there to be forgotten again.
+  const { summaries, remaining } = await hideTraces(workspace, doomed, options);
+  const others = all ? await stores.summaries.remove(() => true, options) : [];
   await dropVectors(
     folder,
     removed.map(({ id }) => id),
     options,
   );
   await removeTurns(stores, turns, options);
-  for (const [store, records] of [
-    [stores.facts, facts],
-    [stores.notes, notes],
-  ] as const) {
-    if (records.length > 0) await removeFromStore(store, (rows) => among(rows, records), options);
-  }
+  await stores.facts.remove(isOneOf(facts), options);
+  await stores.notes.remove(isOneOf(notes), options);
   // A backup may hold broken pieces that match no record.
-  for (const store of target.all
-    ? [stores.facts, stores.notes, stores.turns, stores.summaries]
-    : []) {
-    await whileLocked(store, clearBackups, options);
+  for (const file of all ? [stores.facts, stores.notes, stores.turns, stores.summaries] : []) {
+    await file.clearCopies({ ...options, backups: true });
   }
-  await shareRemoval(workspace, options);
-  const gone = new Set(removed.map(({ id }) => id));
-  return {
-    removed,
-    summaries: summaries + traces.summaries,
-    remaining: traces.remaining.filter(({ id }) => !gone.has(id)),
-  };
+  await clearCopies(workspace, options);
+  return { removed, summaries: summaries + others.length, remaining };
+}
+
+/** Removes plans from the history, its backups and the vectors, and names what still has their goals. */
+export async function deletePlans(
+  workspace: Workspace,
+  ids: number[],
+  options: RunOptions,
+): Promise<{ deleted: Plan[]; remaining: Trace[] }> {
+  const { stores, folder } = workspace;
+  const plans = [...new Set(ids)].map(readHistory(stores.history).get);
+  const { remaining } = await hideTraces(workspace, { plans }, options);
+  await dropVectors(
+    folder,
+    plans.map(({ id }) => idOf("plan", id)),
+    options,
+  );
+  const deleted = await removePlans(stores.history, ids, options);
+  await clearCopies(workspace, options);
+  return { deleted, remaining };
+}
+
+async function clearCopies({ stores }: Workspace, options: RunOptions): Promise<void> {
+  for (const file of Object.values(stores)) await file.clearCopies(options);
+}
+
+function named<T extends { id: number }>(
+  kind: Kind,
+  record: T,
+): Omit<T, "id"> & { id: string; kind: Kind } {
+  return { ...record, id: idOf(kind, record.id), kind };
 }
 
 /** Everything that the target names. One name that is not known is an error, and nothing goes. */
 function resolve(
   { stores }: Workspace,
-  { names = [], session, all }: ForgetTarget,
-): { facts: Saved[]; notes: Saved[]; turns: Turn[] } {
-  const unmatched = new Set(names);
-  const isNamed = (id: string, saved: Pick<Saved, "key">): boolean => {
-    const matching = names.filter(
-      (name) => name.trim().toLowerCase() === id || hasKey(saved, name),
-    );
-    for (const name of matching) unmatched.delete(name);
-    return !!all || matching.length > 0;
+  { names = [], session, all = false }: ForgetTarget,
+  options: RunOptions,
+): Required<Omit<Doomed, "plans">> {
+  const wanted = new Set(names.map(plainKey));
+  const matched = new Set<string>();
+  const isNamed = (kind: Kind, { id, key }: Pick<Saved, "id" | "key">): boolean => {
+    const own = [idOf(kind, id), ...(key === undefined ? [] : [plainKey(key)])];
+    for (const name of own) matched.add(name);
+    return all || own.some((name) => wanted.has(name));
   };
-  const facts = readSaved(stores.facts).filter((fact) => isNamed(`f${fact.id}`, fact));
-  const notes = readSaved(stores.notes).filter((note) => isNamed(`n${note.id}`, note));
-  const everyTurn = readTurns(stores.turns);
-  const chosen = new Set(
-    everyTurn
-      .filter((turn) => isNamed(`t${turn.id}`, {}) || turn.session === session)
-      .map(({ id }) => id),
+  const facts = stores.facts.read(options).filter((fact) => isNamed("fact", fact));
+  const notes = stores.notes.read(options).filter((note) => isNamed("note", note));
+  const turns = stores.turns.read(options);
+  const isChosen = isOneOf(
+    turns.filter((turn) => isNamed("turn", turn) || turn.session === session),
   );
 
-  const [unknown] = unmatched;
+  const unknown = names.find((name) => !matched.has(plainKey(name)));
   if (unknown !== undefined && /^\d+$/.test(unknown)) {
+    const details = { remedy: "delete-plan", planId: Number(unknown) } as const;
     throw new TaskHelperError(
       "input",
       `${unknown} is a plan's number.`,
-      `Run: task-helper delete ${unknown}`,
+      "Delete the plan.",
+      details,
     );
   }
-  if (unknown !== undefined) {
-    const { code, message, hint } = notKnown(unknown);
-    throw new TaskHelperError(
-      code,
-      names.length > 1 ? `${message} Nothing was forgotten.` : message,
-      hint,
-    );
-  }
-  if (session !== undefined && !everyTurn.some((turn) => turn.session === session)) {
+  if (unknown !== undefined)
+    throw notKnown(unknown, names.length > 1 ? " Nothing was forgotten." : "");
+  if (session !== undefined && !turns.some((turn) => turn.session === session)) {
     const latest = sessionNames(stores.turns).slice(0, 5).join(", ");
     const hint = latest ? `The latest are: ${latest}` : "No conversation is stored.";
     throw new TaskHelperError("not_found", `There is no session "${session}".`, hint);
@@ -148,87 +153,70 @@ function resolve(
   return {
     facts,
     notes,
-    turns: everyTurn.filter(({ id, replyTo = 0 }) => chosen.has(id) || chosen.has(replyTo)),
+    turns: turns.filter((turn) => isChosen(turn) || isChosen({ id: turn.replyTo ?? 0 })),
   };
 }
 
-// A forgotten fact may also stand in the text of turns, notes and plans.
-
-export interface Trace {
-  id: string;
-  kind: Memory["kind"];
-  /** The forgotten words that it has. None if it only drew on what was forgotten. */
-  words: string[];
-  /** Its line with most of them, by which the user can tell a real mention from chance. */
-  line: string;
-  /** A turn that is no longer recalled. */
-  hidden: boolean;
-}
-
-/** Hides the turns that stated, repeated or drew on these, and lists whatever has a fact's words. */
+/**
+ * Hides the turns that stated, repeated or drew on what is being removed, and removes their
+ * summaries. It lists those turns, whatever else has its words, and what its turns saved.
+ */
 export async function hideTraces(
-  { stores, folder }: Workspace,
-  { facts, notes }: { facts: Saved[]; notes: Saved[] },
+  workspace: Workspace,
+  doomed: Doomed,
   options: RunOptions,
 ): Promise<{ summaries: number; remaining: Trace[] }> {
-  if (facts.length + notes.length === 0) return { summaries: 0, remaining: [] };
-  const turns = readTurns(stores.turns);
-  const holders = [
-    ...turns.map(({ id, text, timestamp }) => ({
-      id: `t${id}`,
-      kind: "turn" as const,
-      text,
-      timestamp,
-    })),
-    ...readSaved(stores.notes).map(({ id, text }) => ({
-      id: `n${id}`,
-      kind: "note" as const,
-      text,
-      timestamp: 0,
-    })),
-    ...searchablePlans(stores.history).map(({ id, words, timestamp }) => ({
-      id: String(id),
-      kind: "plan" as const,
-      text: words,
-      timestamp,
-    })),
-  ];
-  const gone = new Set([...facts.map(({ id }) => `f${id}`), ...notes.map(({ id }) => `n${id}`)]);
+  const { stores, folder } = workspace;
+  const { facts = [], notes = [], turns: goneTurns = [], plans = [] } = doomed;
+  const gone = new Set([
+    ...facts.map(({ id }) => idOf("fact", id)),
+    ...notes.map(({ id }) => idOf("note", id)),
+    ...goneTurns.map(({ id }) => idOf("turn", id)),
+    ...plans.map(({ id }) => idOf("plan", id)),
+  ]);
+  if (gone.size === 0) return { summaries: 0, remaining: [] };
+  const turns = stores.turns.read();
+  const saved = new Set(goneTurns.flatMap(({ sources = [] }) => sources));
   const drewOn = new Set(
-    turns.flatMap(({ id, replyTo, sources }) =>
-      sources?.some((source) => gone.has(source)) ? [`t${id}`, `t${replyTo}`] : [],
-    ),
+    turns
+      .filter(({ sources = [] }) => sources.some((source) => gone.has(source)))
+      .flatMap(({ id, replyTo = id }) => [idOf("turn", id), idOf("turn", replyTo)]),
   );
-  const mentions = facts.map((fact) =>
-    mentionsOf(
-      fact,
-      holders.map(({ text }) => text),
-    ),
-  );
-  const remaining = holders.flatMap(({ id, kind, text, timestamp }, at): Trace[] => {
-    // A few shared words count only in what was written with the fact at hand.
-    const own = mentions
-      .map((each) => each[at]!)
-      .filter(({ states }, index) => states || timestamp >= facts[index]!.timestamp);
-    const words = [...new Set(own.flatMap((mention) => mention.words))];
-    const hidden = kind === "turn" && (drewOn.has(id) || own.some(({ echoes }) => echoes));
-    if (!hidden && words.length === 0) return [];
+  const needsPlans = facts.length > 0 || [...saved].some((id) => /^\d/.test(id));
+  const planTexts = needsPlans ? readHistory(stores.history).texts() : [];
+  const holders = [
+    ...turns.map((turn) => named("turn", turn)),
+    // Facts and notes are the user's own words, so a few in common are chance.
+    ...stores.facts.read().map((fact) => named("fact", { ...fact, timestamp: 0 })),
+    ...stores.notes.read().map((note) => named("note", { ...note, timestamp: 0 })),
+    ...planTexts.map(({ words, ...plan }) => named("plan", { ...plan, text: words })),
+  ].filter(({ id }) => !gone.has(id));
+
+  const goals = plans.map(({ goal, timestamp }): Subject => ({
+    text: goal,
+    timestamp,
+    isGoal: true,
+  }));
+  const mentions = mentionsOfAny([...facts, ...goals], holders);
+  const remaining = holders.flatMap(({ id, kind, text }, at): Trace[] => {
+    const { words = [], echoes = false } = mentions[at] ?? {};
+    const hidden = kind === "turn" && (echoes || drewOn.has(id));
+    if (!hidden && words.length === 0 && !saved.has(id)) return [];
     return [{ id, kind, words, line: lineWith(words, text), hidden }];
   });
 
   const hiddenIds = new Set(remaining.filter((trace) => trace.hidden).map(({ id }) => id));
-  const hidden = turns.filter(({ id }) => hiddenIds.has(`t${id}`));
+  const hidden = turns.filter(({ id }) => hiddenIds.has(idOf("turn", id)));
   await hideTurns(stores.turns, hidden, options);
   await dropVectors(folder, [...hiddenIds], options);
-  const isTainted = (session: string, text: string): boolean =>
-    hidden.some((turn) => turn.session === session) ||
-    facts.some((fact) => mentionsOf(fact, [text])[0]!.words.length > 0);
-  return { summaries: await removeSummaries(stores.summaries, isTainted, options), remaining };
-}
-
-function lineWith(words: string[], text: string): string {
-  const lines = text.split("\n");
-  const counts = mentionsOf({ text: words.join(" ") }, lines).map((each) => each.words.length);
-  const most = counts.reduce((a, b) => Math.max(a, b));
-  return lines[counts.indexOf(most)]!.trim();
+  const sessions = new Set([...hidden, ...goneTurns].map(({ session }) => session));
+  const all = stores.summaries.read();
+  // Any word counts in a summary, which costs little to make again.
+  const shared = mentionsOfAny(
+    [...facts, ...goals],
+    all.map(({ text }) => ({ text, timestamp: Infinity })),
+  );
+  const tainted = all.filter(({ session }, at) => sessions.has(session) || shared[at]);
+  const summaries = await stores.summaries.remove(isOneOf(tainted), options);
+  return { summaries: summaries.length, remaining };
 }

@@ -1,11 +1,9 @@
 import { TaskHelperError } from "../errors.ts";
-import { factItem } from "../memory/recall/corpus.ts";
+import { factItem, idOf, type Memory, toMemory } from "../memory/recall/corpus.ts";
 import { dropVectors } from "../memory/recall/vector-cache.ts";
-import { hasKey, readSaved, save, type Saved } from "../memory/saved.ts";
+import { hasKey, save, type Saved } from "../memory/saved.ts";
 import type { RunOptions } from "../progress.ts";
 import { checkedText, oneLine } from "../text.ts";
-import { type Memory, toMemory } from "./recall.ts";
-import { share } from "./remote.ts";
 import type { Workspace } from "./workspace.ts";
 
 const LONGEST_NOTE = 2_000_000;
@@ -50,39 +48,31 @@ export async function remember(
     fresh,
     options,
   );
-  const id = `${isNote ? "n" : "f"}${saved.id}`;
+  const id = idOf(isNote ? "note" : "fact", saved.id);
   if (result.outcome === "replaced") await dropVectors(workspace.folder, [id], options);
-  await share(workspace, options);
   return { id, key: saved.key, text: saved.text, timestamp: saved.timestamp, ...result };
 }
 
-export function listFacts({ stores }: Workspace): Memory[] {
-  return readSaved(stores.facts).map((fact) => toMemory(factItem(fact)));
+export function listFacts({ stores }: Workspace, options?: RunOptions): Memory[] {
+  return stores.facts.read(options).map((fact) => toMemory(factItem(fact)));
 }
 
 /** The fact or note with this key. */
-export function recallKey({ stores }: Workspace, key: string): Memory {
+export function recallKey({ stores }: Workspace, key: string, options?: RunOptions): Memory {
   const find = (all: Saved[]): Saved | undefined => all.find((saved) => hasKey(saved, key));
-  const fact = find(readSaved(stores.facts));
+  const fact = find(stores.facts.read(options));
   if (fact) return toMemory(factItem(fact));
-  const note = find(readSaved(stores.notes));
-  if (note)
-    return {
-      id: `n${note.id}`,
-      kind: "note",
-      key: note.key,
-      text: note.text,
-      timestamp: note.timestamp,
-    };
-  throw notKnown(key);
+  const note = find(stores.notes.read(options));
+  if (!note) throw notKnown(key);
+  const { text, timestamp } = note;
+  return { id: idOf("note", note.id), kind: "note", key: note.key, text, timestamp };
 }
 
-export function notKnown(name: string): TaskHelperError {
-  return new TaskHelperError(
-    "not_found",
-    `"${name}" is not known.`,
-    "`task-helper recall` lists what is.",
-  );
+export function notKnown(name: string, consequence = ""): TaskHelperError {
+  const message = `"${name}" is not known.${consequence}`;
+  return new TaskHelperError("not_found", message, "Search for it to see its id.", {
+    remedy: "list-memories",
+  });
 }
 
 function checkedKey(typed: string): string {

@@ -7,14 +7,12 @@ import { type Mode, MODES, type Plan } from "../plan/plan.ts";
 import { type Difference, differences, type Proposal, revised, undone } from "../plan/revision.ts";
 import { firstRequest, makePlan, proposeRevision } from "../planner/planner.ts";
 import type { RunOptions } from "../progress.ts";
-import { prepareToWrite } from "../storage/store.ts";
 import { checkedText } from "../text.ts";
 import { type Day, longDay } from "../time/day.ts";
 import { datesIn } from "../time/goal-dates.ts";
 import { readDay } from "../time/typed-day.ts";
 import { agendaOf, type Scheduled } from "./agenda.ts";
 import { briefFor, type BriefOptions, historyForBrief, idsOf, type Subject } from "./brief.ts";
-import { share } from "./remote.ts";
 import { change } from "./change.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -49,7 +47,7 @@ export async function planGoal(
   const { mode, subject } = prepare(workspace, typed, options);
   const model = await workspace.model(options);
   // Whatever would stop the save should stop us before a request is paid for.
-  prepareToWrite(store);
+  store.checkWritable();
   const { brief, used } = await briefFor(workspace, subject, model, options);
   const content = await makePlan(brief, mode, model, options);
 
@@ -67,7 +65,6 @@ export async function planGoal(
     if (!(error instanceof TaskHelperError)) throw error;
     throw new UnsavedPlan({ ...entry, plan: toMarkdown(entry), id: 0 }, error);
   });
-  await share(workspace, options);
   return {
     plan: history.get(id),
     agenda: await agendaOf(workspace, history.current(), options),
@@ -141,7 +138,7 @@ export async function revisePlan(
   const base = history.get(id);
   const others = history.current().filter((plan) => plan.id !== id);
   const model = await workspace.model(options);
-  prepareToWrite(store);
+  store.checkWritable();
 
   const subject = {
     goal: base.goal,

@@ -1,8 +1,7 @@
-import { readHistory, removePlans } from "../history/plans.ts";
-import { dropVectors } from "../memory/recall/vector-cache.ts";
+import { readHistory } from "../history/plans.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
-import { type Repair, repairStore } from "../storage/repair.ts";
+import type { Repair } from "../storage/collection.ts";
 import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -42,26 +41,9 @@ export function findPlans(workspace: Workspace, ids: number[]): Plan[] {
   return [...new Set(ids)].map(readHistory(workspace.stores.history).get);
 }
 
-/** Removes plans from the history, its backups and the vectors. */
-export async function deletePlans(
-  workspace: Workspace,
-  ids: number[],
-  options: RunOptions,
-): Promise<Plan[]> {
-  await dropVectors(
-    workspace.folder,
-    findPlans(workspace, ids).map(({ id }) => String(id)),
-    options,
-  );
-  const removed = await removePlans(workspace.stores.history, ids, options);
-  await (await import("./remote.ts")).shareRemoval(workspace, options);
-  return removed;
-}
-
 /** Salvages each of the user's files that is damaged. The history's result comes first. */
 export async function repairFiles(workspace: Workspace, options: RunOptions): Promise<Repair[]> {
   const repairs: Repair[] = [];
-  for (const store of Object.values(workspace.stores))
-    repairs.push(await repairStore(store, options));
+  for (const store of Object.values(workspace.stores)) repairs.push(await store.repair(options));
   return repairs;
 }

@@ -1,46 +1,18 @@
 import { TaskHelperError } from "../errors.ts";
-import type { History } from "../history/plans.ts";
+import { type History, readHistory } from "../history/plans.ts";
 import { isRemoteId } from "../memory/mirror.ts";
-import { type Item, type Kind, readCorpus } from "../memory/recall/corpus.ts";
+import { type Item, type Memory, readCorpus, toMemory } from "../memory/recall/corpus.ts";
 import { scoreMeaning } from "../memory/recall/meaning.ts";
 import { NEAR, rank, type Strictness } from "../memory/recall/rank.ts";
 import { dataBlock } from "../model/model.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { RunOptions } from "../progress.ts";
+import { notify, type RunOptions } from "../progress.ts";
 import { clip, oneLine } from "../text.ts";
 import { dayOf } from "../time/day.ts";
 import { searchShared } from "./remote.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** Something remembered. */
-export interface Memory {
-  /** `f4`, `n2`, `t17`, or a plan's number. */
-  id: string;
-  kind: Kind;
-  key?: string | undefined;
-  /** For a note, the passage that matched. */
-  text: string;
-  /** Unix seconds. */
-  timestamp: number;
-  /** Who said it, for a turn. */
-  author?: string | undefined;
-  session?: string | undefined;
-  /** What another program stored with it. */
-  metadata?: unknown;
-}
-
-export function toMemory({ id, kind, key, text, timestamp, turn }: Item): Memory {
-  return {
-    id,
-    kind,
-    key,
-    text: text(),
-    timestamp,
-    author: turn?.author,
-    session: turn?.session,
-    metadata: turn?.metadata,
-  };
-}
+export type { Memory };
 
 /** How to search. */
 export interface RecallOptions extends RunOptions {
@@ -54,7 +26,9 @@ export async function recall(
   query: string,
   options: RecallOptions & { except?: (item: Item) => boolean },
 ): Promise<Memory[]> {
-  const items = readCorpus(workspace.stores).filter((item) => !options.except?.(item));
+  const items = readCorpus(workspace.stores, undefined, options).filter(
+    (item) => !options.except?.(item),
+  );
   const { search, shared } = await searcher(workspace, items, query, options);
   return search([...items, ...shared], "any")
     .slice(0, options.limit ?? 10)
@@ -66,9 +40,14 @@ export function searchPlans(
   { stores }: Workspace,
   query: string,
   limit: number,
+  options: RunOptions = {},
 ): { plans: Plan[]; total: number } {
-  const found = rank(readCorpus(stores, ["plan"]), query, "any");
-  return { plans: found.slice(0, limit).map((item) => item.plan!()), total: found.length };
+  const history = readHistory(stores.history, undefined, options);
+  const found = rank(readCorpus(stores, ["plan"], { history }), query, "any");
+  return {
+    plans: found.slice(0, limit).map(({ id }) => history.get(Number(id))),
+    total: found.length,
+  };
 }
 
 interface Searcher {
@@ -79,7 +58,7 @@ interface Searcher {
 }
 
 /** Asks the server and the embedder, once each, about a query. */
-export async function searcher(
+async function searcher(
   workspace: Workspace,
   items: Item[],
   query: string,
@@ -120,7 +99,8 @@ async function meaningOf(
     return embedder && (await scoreMeaning(items, query, { embedder, folder }, options));
   } catch (error) {
     if (!(error instanceof TaskHelperError)) throw error;
-    outages.report("embedder", `Searching by keywords only. ${error.message}`, options);
+    outages.report("embedder");
+    notify(options, "keywordsOnly", error.message);
     return undefined;
   }
 }
@@ -149,10 +129,10 @@ export async function recallBackground(
     isConversation?: boolean;
   },
 ): Promise<Memory[]> {
-  const { memory = true, topK = 5, except, history } = options;
+  const { memory = true, topK = 5, except } = options;
   if (!memory) return [];
-  const facts = readCorpus(workspace.stores, ["fact"]);
-  const corpus = topK > 0 ? readCorpus(workspace.stores, ["note", "plan", "turn"], history) : [];
+  const facts = readCorpus(workspace.stores, ["fact"], options);
+  const corpus = topK > 0 ? readCorpus(workspace.stores, ["note", "plan", "turn"], options) : [];
   const others = except ? corpus.filter((item) => !except(item)) : corpus;
   // Keywords miss half of the facts that matter, so they are ranked only when they cannot all go.
   const allFit = withinBudget(facts).length === facts.length;

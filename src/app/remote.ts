@@ -8,23 +8,29 @@ import {
   searchMirror,
   synchronise,
 } from "../memory/mirror.ts";
-import type { Item } from "../memory/recall/corpus.ts";
-import type { RunOptions } from "../progress.ts";
-import { readStore } from "../storage/store.ts";
-import { counted } from "../text.ts";
-import type { Memory } from "./recall.ts";
+import type { Item, Memory } from "../memory/recall/corpus.ts";
+import { notify, type RunOptions } from "../progress.ts";
+import { notKnown } from "./memories.ts";
 import type { Workspace } from "./workspace.ts";
 
+export type Write = "adds" | "removes";
+
+/** The hook that follows a write. It says so if a removal cannot reach a server that has copies. */
+export async function afterWrite(
+  workspace: Workspace,
+  write: Write,
+  options: RunOptions,
+): Promise<void> {
+  const hasCopies = write === "removes" && workspace.stores.sent.read().length > 0;
+  if (hasCopies && !(await workspace.remote().catch(() => true)))
+    notify(options, "serverKeepsCopy");
+  await share(workspace, options);
+}
+
 /** Brings the user's server, if they have one, up to date. An outage is only a warning. */
-export async function share(workspace: Workspace, options: RunOptions): Promise<void> {
-  await withMirror(workspace, options, async (mirror) => {
-    const left = await synchronise(mirror, options);
-    if (left > 0)
-      options.onProgress?.({
-        type: "notice",
-        message: `Later runs will send ${counted(left, "older item")} to the memory server.`,
-      });
-  });
+async function share(workspace: Workspace, options: RunOptions): Promise<void> {
+  const left = await withMirror(workspace, options, (mirror) => synchronise(mirror, options));
+  if (left) notify(options, "sendingLater", left);
 }
 
 /** What the user's server finds, best first. Nothing if there is none or it is down. */
@@ -42,19 +48,7 @@ export async function searchShared(
   );
 }
 
-/** Like `share`, but says so if a server has copies that this run has no settings to reach. */
-export async function shareRemoval(workspace: Workspace, options: RunOptions): Promise<void> {
-  if (
-    readStore(workspace.stores.sent).rows.length > 0 &&
-    !(await workspace.remote().catch(() => true))
-  ) {
-    const message = "Your memory server keeps its copy until a command runs with its settings.";
-    options.onProgress?.({ type: "notice", message });
-  }
-  await share(workspace, options);
-}
-
-/** Has memories from other machines removed at the next `share`, and returns those that were named. */
+/** Has memories from other machines removed after this write, and returns those that were named. */
 export async function forgetShared(
   workspace: Workspace,
   { ids, all }: { ids: string[]; all: boolean | undefined },
@@ -73,11 +67,7 @@ export async function forgetShared(
         text: `(a ${record.kind} from another machine)`,
         timestamp: record.timestamp,
       };
-    throw new TaskHelperError(
-      "not_found",
-      `"${id}" is not known.`,
-      "Search with `task-helper recall WORDS`.",
-    );
+    throw notKnown(id);
   });
   if (mirror)
     await orderForgotten(mirror, all ? [EVERYTHING] : ids, workspace.timestamp(), options);
@@ -100,8 +90,8 @@ async function withMirror<T>(
     return mirror && (await use(mirror));
   } catch (error) {
     if (!(error instanceof TaskHelperError)) throw error;
-    const message = `${error.message} This machine's memory is used alone, and changes go to the server later.`;
-    workspace.outages.report("remote", message, options);
+    workspace.outages.report("remote");
+    notify(options, "serverDown", error.message);
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { redactAll } from "./keys.ts";
+import type { Write } from "./remote.ts";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspace.ts";
 
 // Loaded on first use, so that `today` does not wait for the planner's libraries.
@@ -26,7 +27,6 @@ const OPERATIONS = {
   findPlans: plans,
   showPlan: plans,
   readAgenda: plans,
-  deletePlans: plans,
   repairFiles: plans,
 
   tickSteps: steps,
@@ -51,6 +51,8 @@ const OPERATIONS = {
   recallBackground: recall,
   searchPlans: recall,
   forget,
+  hideTraces: forget,
+  deletePlans: forget,
 
   saveTurns: events,
   addEvents: events,
@@ -62,6 +64,21 @@ const OPERATIONS = {
 };
 
 type Name = keyof typeof OPERATIONS;
+
+/** The operations that a memory server must hear of. Each takes its `RunOptions` last. */
+const SHARED: Partial<Record<string, Write>> = {
+  planGoal: "adds",
+  remember: "adds",
+  addEvents: "adds",
+  addEntries: "adds",
+  // Every turn of a chat ends with it.
+  hideTraces: "adds",
+  forget: "removes",
+  deletePlans: "removes",
+  deleteEntry: "removes",
+  deleteEntries: "removes",
+} satisfies Partial<Record<Name, Write>>;
+
 type ModuleOf<N extends Name> = Awaited<ReturnType<(typeof OPERATIONS)[N]>>;
 type Bound<F> = F extends (workspace: Workspace, ...args: infer Args) => infer Result
   ? (...args: Args) => Promise<Awaited<Result>>
@@ -80,7 +97,14 @@ export function openApp(options: WorkspaceOptions): App {
     async (...args: unknown[]): Promise<unknown> => {
       const clean = redactAll(args, await workspace.keys());
       // oxlint-disable-next-line typescript/no-unsafe-argument -- `App` checks each name
-      return Reflect.apply(Reflect.get(await load(), name), undefined, [workspace, ...clean]);
+      const result: unknown = await Reflect.apply(Reflect.get(await load(), name), undefined, [
+        workspace,
+        ...clean,
+      ]);
+      const write = SHARED[name];
+      if (write)
+        await (await import("./remote.ts")).afterWrite(workspace, write, args.at(-1) ?? {});
+      return result;
     },
   ]);
   // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- fromEntries loses the names

@@ -167,11 +167,11 @@ function toText(path: string, raw: Buffer, { code = "input", onProgress }: ReadO
     throw new TaskHelperError(code, message, "Give only the part that matters.");
   }
   const decoded = toUtf8(raw);
-  if (!decoded || decoded.bytes.includes(0)) {
+  if (decoded.bytes.includes(0)) {
     const message = `${name} is not text in UTF-8, UTF-16 or Windows-1252.`;
     throw new TaskHelperError(code, message, "Save it as plain UTF-8 text.");
   }
-  if (decoded.guessed) {
+  if (!decoded.encoding.startsWith("UTF-")) {
     onProgress?.({
       type: "notice",
       message: `${name} is not UTF-8, so it was read as Windows-1252.`,

@@ -1,9 +1,7 @@
 import { TaskHelperError } from "../errors.ts";
-import { isObject, type JsonObject } from "../json.ts";
+import { isObject } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
-import type { Store } from "../storage/record.ts";
-import { recordOf } from "../storage/snapshot.ts";
-import { readRecords, updateStore } from "../storage/store.ts";
+import { type Collection, collection } from "../storage/collection.ts";
 import { type DayRange, isDay } from "../time/day.ts";
 import { readWeek, type UsualWeek } from "../time/week.ts";
 
@@ -17,22 +15,34 @@ export interface Availability {
   calendars: string[];
 }
 
-type AvailabilityFile = Store;
+export type AvailabilityFile = Collection<Availability & { id: number; timestamp: number }>;
+
+/** A list of one record. */
+export function availabilityFile(path: string): AvailabilityFile {
+  return collection(path, {
+    title: "record of free time",
+    textKey: "week",
+    read: ({ id, timestamp, week, away, calendars }) => ({
+      id,
+      timestamp,
+      week: String(week),
+      away: [away].flat().filter(isRange),
+      calendars: [calendars].flat().filter((source) => typeof source === "string"),
+    }),
+  });
+}
 
 function isRange(value: unknown): value is DayRange {
   return isObject(value) && isDay(value.from) && isDay(value.to);
 }
 
-function availabilityOf({ week = "", away, calendars }: JsonObject = {}): Availability {
-  return {
-    week: String(week),
-    away: [away].flat().filter(isRange),
-    calendars: [calendars].flat().filter((source) => typeof source === "string"),
-  };
+function latest(records: Availability[]): Availability {
+  const { week = "", away = [], calendars = [] } = records.at(-1) ?? {};
+  return { week, away, calendars };
 }
 
-export function readAvailability(file: AvailabilityFile, _options?: RunOptions): Availability {
-  return availabilityOf(readRecords(file).at(-1));
+export function readAvailability(file: AvailabilityFile, options?: RunOptions): Availability {
+  return latest(file.read(options));
 }
 
 /** The week that the user has set, if any. */
@@ -53,18 +63,14 @@ export function changeAvailability(
   timestamp: number,
   options: RunOptions,
 ): Promise<{ before: Availability; after: Availability }> {
-  return updateStore(
-    file,
-    ({ rows, add, replace }) => {
-      const row = rows.at(-1);
-      const before = availabilityOf(row && recordOf(file.kind, row));
-      const after = change(before);
-      if (JSON.stringify(after) !== JSON.stringify(before)) {
-        if (row) replace(row, (stored) => ({ ...stored, ...after, timestamp }));
-        else add((id) => ({ id, ...after, timestamp }));
-      }
-      return { before, after };
-    },
-    options,
-  );
+  return file.update(({ items, add, put }) => {
+    const record = items().at(-1);
+    const before = latest(items());
+    const after = change(before);
+    if (JSON.stringify(after) !== JSON.stringify(before)) {
+      if (record) put({ ...record, ...after, timestamp });
+      else add((id) => ({ id, ...after, timestamp }));
+    }
+    return { before, after };
+  }, options);
 }

@@ -5,7 +5,7 @@ import { digest, tryJson } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
 import type { BusyTime } from "../schedule/busy/busy-time.ts";
 import type { Events } from "../schedule/busy/events.ts";
-import { replaceFile } from "../storage/replace.ts";
+import { attempt, replaceFile } from "../storage/files.ts";
 import type { Day } from "../time/day.ts";
 import { download, filesAt, isAddress, Unreadable } from "./calendar-source.ts";
 
@@ -156,13 +156,5 @@ export function keepBusyTimeOf(folder: string, sources: string[]): void {
   for (const file of attempt(() => readdirSync(cacheFolder(folder))) ?? []) {
     const name = /^([\da-f]{32})\.(?:busy|fetched|events)/.exec(file)?.[1];
     if (name && !wanted.has(name)) attempt(() => rmSync(join(cacheFolder(folder), file)));
-  }
-}
-
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
   }
 }

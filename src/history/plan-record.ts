@@ -3,8 +3,7 @@
 import { isObject, type JsonObject } from "../json.ts";
 import { toMarkdown } from "../plan/markdown.ts";
 import type { Plan, Repeat, Revisable, Session, Status, Step } from "../plan/plan.ts";
-import { applyChanges } from "../storage/exact-json.ts";
-import { type Kind, readId, type StoredRecord } from "../storage/record.ts";
+import { applyChanges, readId, type StoredRecord } from "../storage/collection.ts";
 import { type Day, isDay, type Weekday, WEEKDAY_KEYS, WEEKDAYS } from "../time/day.ts";
 import { readMinutes } from "../time/duration.ts";
 
@@ -30,23 +29,41 @@ const PERIODS = new Map<string, Repeat["every"]>([
 ]);
 
 /** Told about each value that cannot be read. It is ignored, and stays in the file. */
-export type OnUnreadable = (what: string, value: unknown) => void;
+type OnUnreadable = (what: string, value: unknown) => void;
 
 type Reader<T> = (value: unknown) => T | undefined;
 
-export const planKind: Kind = {
-  title: "plan history",
-  textKey: "goal",
-  tidy(entry) {
-    const record = TUTORIAL_KEYS.every((key) => key in entry) ? entry : withTutorialKeys(entry);
-    const { goal, plan, mode, steps } = record;
-    if (typeof goal !== "string") return undefined;
-    const tidyMode = typeof mode === "string" ? mode.trim().toLowerCase() : (mode ?? "simple");
-    if (typeof plan === "string") return tidyMode === mode ? record : { ...record, mode: tidyMode };
-    const readable = plan === undefined ? readSteps(steps, () => {}) : undefined;
-    return readable && { ...record, plan: toMarkdown({ goal, steps: readable }), mode: tidyMode };
-  },
-};
+/** An entry as it should be stored: the same object if it already is. Undefined if it is no plan. */
+export function tidyPlan(entry: JsonObject): JsonObject | undefined {
+  const record = TUTORIAL_KEYS.every((key) => key in entry) ? entry : withTutorialKeys(entry);
+  const { goal, plan, mode, steps } = record;
+  if (typeof goal !== "string") return undefined;
+  const tidyMode = typeof mode === "string" ? mode.trim().toLowerCase() : (mode ?? "simple");
+  if (typeof plan === "string") return tidyMode === mode ? record : { ...record, mode: tidyMode };
+  const readable = plan === undefined ? readSteps(steps, () => {}) : undefined;
+  return readable && { ...record, plan: toMarkdown({ goal, steps: readable }), mode: tidyMode };
+}
+
+/** Where a plan stands, read from the few keys that say so. */
+export function progressOf({ steps, archived }: JsonObject): {
+  isActive: boolean;
+  /** A step or a session says how long it took. */
+  isTimed: boolean;
+  /** The days of its finished steps and of its sessions. */
+  workedDays: Day[];
+} {
+  const stored = Array.isArray(steps) && steps.every(hasTitle) ? steps : [];
+  const work = [...stored, ...stored.flatMap((step) => step.sessions ?? []).filter(isObject)];
+  const dates = work.flatMap(
+    (each) => each.finishedOn ?? [each.day ?? [], each.movedTo ?? []].flat(),
+  );
+  return {
+    isActive:
+      archived !== true && stored.some((step) => (status(step.status) ?? "open") === "open"),
+    isTimed: work.some(({ took }) => minutes(took) !== undefined),
+    workedDays: [...new Set(dates)].flatMap((date) => day(date) ?? []),
+  };
+}
 
 /** `Goal` and `goal ` are `goal`. */
 function withTutorialKeys(entry: JsonObject): JsonObject {
@@ -58,7 +75,7 @@ function withTutorialKeys(entry: JsonObject): JsonObject {
   );
 }
 
-export function readPlan(record: StoredRecord, report: OnUnreadable = () => {}): Plan {
+export function readPlan(record: StoredRecord, report: OnUnreadable): Plan {
   const { usage, beforeRevision: before } = record;
   // Several times faster here than spreading.
   return Object.assign({}, record, readRevisable(record, report), {

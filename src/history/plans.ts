@@ -1,118 +1,121 @@
 import { TaskHelperError } from "../errors.ts";
-import { isObject, type JsonObject } from "../json.ts";
+import type { JsonObject } from "../json.ts";
 import { toMarkdown, withoutLabels } from "../plan/markdown.ts";
-import { INBOX, type Plan } from "../plan/plan.ts";
-import type { RunOptions } from "../progress.ts";
-import type { Store } from "../storage/record.ts";
-import { recordOf, type Row } from "../storage/snapshot.ts";
-import { readStore, removeFromStore, updateStore } from "../storage/store.ts";
-import { clip, counted } from "../text.ts";
-import { planKind, readPlan, writePlan } from "./plan-record.ts";
+import type { Plan } from "../plan/plan.ts";
+import { notify, type RunOptions } from "../progress.ts";
+import { type Collection, collection, type Snapshot, type Table } from "../storage/collection.ts";
+import { clip } from "../text.ts";
+import { type Day, toDayNumber } from "../time/day.ts";
+import { progressOf, readPlan, tidyPlan, writePlan } from "./plan-record.ts";
 
 export const HISTORY_FILE = "plans_history.json";
+export const INBOX = "Inbox";
+
+/** Work this recent still shapes the schedule, even in a plan that is over. */
+const RECENT_DAYS = 14;
+/** How many plans with recorded times the user's pace is learnt from, beside the recent ones. */
+const TIMED_PLANS = 10;
+
+export type HistoryFile = Collection<Plan>;
 
 /** The history at one moment. A plan is parsed only when it is asked for. */
 export interface History {
   size: number;
   latest: (limit: number) => Plan[];
   get: (id: number) => Plan;
-  /** The plans that bear on the schedule: those with open steps, or with one finished today. */
+  /** What the schedule needs: the active plans, those worked on lately, and the last few timed ones. */
   current: () => Plan[];
-  /** The plan that takes steps which are added to no other. */
+  /** The plans whose first and last days of work lie around any day of this range. */
+  workedBetween: (from: Day, to: Day) => Plan[];
+  /** The latest plan called Inbox that is not archived. */
   inbox: () => Plan | undefined;
-  searchable: () => SearchablePlan[];
+  /** Each plan as text to search. Its first line is the goal. */
+  texts: () => { id: number; timestamp: number; words: string }[];
 }
 
-/** A plan as something to search, without holding it parsed. */
-interface SearchablePlan {
-  id: number;
-  timestamp: number;
-  words: string;
-  plan: () => Plan;
+type Mark = "active" | "timed" | "inbox" | "firstDay" | "lastDay";
+const MARKS: Mark[] = ["active", "timed", "inbox", "firstDay", "lastDay"];
+
+function marksOf(record: JsonObject): number[] {
+  const { isActive, isTimed, workedDays } = progressOf(record);
+  const days = workedDays.map(toDayNumber);
+  const marks: Record<Mark, number> = {
+    active: Number(isActive),
+    timed: Number(isTimed),
+    inbox: Number(record.goal === INBOX && record.archived !== true),
+    firstDay: days.reduce((a, b) => Math.min(a, b), Infinity),
+    lastDay: days.reduce((a, b) => Math.max(a, b), -Infinity),
+  };
+  return MARKS.map((mark) => marks[mark]);
 }
 
-export const historyStore = (path: string): Store => ({ path, kind: planKind });
+const column = (table: Table, mark: Mark): Float64Array => table.marks[MARKS.indexOf(mark)]!;
 
-/**
- * `today` may be left out when the schedule is not needed. `willSearch` saves `searchable` from
- * parsing every plan again.
- */
-export function readHistory(
-  store: Store,
-  today?: string,
-  options: RunOptions & { willSearch?: boolean } = {},
-): History {
-  const { rows, others } = readStore(store, {
-    pick: today ? isCurrent(today) : undefined,
-    words: options.willSearch ? wordsOf : undefined,
+export function historyFile(path: string): HistoryFile {
+  return collection(path, {
+    title: "plan history",
+    textKey: "goal",
+    tidy: tidyPlan,
+    marks: { count: MARKS.length, of: marksOf },
+    read: (record, options) =>
+      readPlan(record, (what, value) =>
+        notify(options, "unreadableField", record.id, what, clip(JSON.stringify(value), 40)),
+      ),
+    write: writePlan,
   });
-  if (others > 0) {
-    const message = `${store.path} has ${counted(others, "item")} with no goal or plan, kept but not shown.`;
-    options.onProgress?.({ type: "notice", message });
-  }
-  return viewOf(rows, options);
 }
 
-export function searchablePlans(store: Store): SearchablePlan[] {
-  return readHistory(store, undefined, { willSearch: true }).searchable();
+/** `today` may be left out when the schedule is not needed. */
+export function readHistory(file: HistoryFile, today?: Day, options: RunOptions = {}): History {
+  const snapshot = file.open(options);
+  const { others } = snapshot.table;
+  if (others > 0) notify(options, "foreignEntries", file.path, others);
+  return viewOf(snapshot, today);
 }
 
 /** Appends a plan, and returns the history as it then is. */
-export function addPlan(
-  store: Store,
+export async function addPlan(
+  file: HistoryFile,
   { goal, mode, timestamp, ...content }: Omit<Plan, "id" | "plan">,
-  today: string,
+  today: Day,
   options: RunOptions,
 ): Promise<{ id: number; history: History }> {
   const plan = toMarkdown({ goal, ...content });
-  return updateStore(
-    store,
-    ({ add, rows }) => {
-      const { id } = add((next) => ({ goal, plan, mode, timestamp, id: next, ...content }));
-      return { id, history: viewOf(rows, {}) };
-    },
-    { ...options, pick: isCurrent(today) },
+  const saved = await file.save(
+    ({ add }) => add((id) => ({ goal, plan, mode, timestamp, id, ...content })),
+    options,
   );
+  return { id: saved.table.lastId, history: viewOf(saved, today) };
 }
 
-/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. One with id 0 is added. */
-export function changePlans(
-  store: Store,
+/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. */
+export async function changePlans(
+  file: HistoryFile,
   change: (history: History) => Plan[],
-  today: string,
+  today: Day,
   options: RunOptions,
 ): Promise<History> {
-  return updateStore(
-    store,
-    ({ rows, add, replace }) => {
-      const history = viewOf(rows, {});
-      for (const changed of change(history)) {
-        if (changed.id === 0) {
-          add((id) => ({ ...changed, plan: toMarkdown(changed), id }));
-          continue;
-        }
-        const before = history.get(changed.id);
-        if (JSON.stringify(before) === JSON.stringify(changed)) continue;
-        const after = {
-          ...changed,
-          plan: textOf(before, changed),
-          changes: (before.changes ?? 0) + 1,
-        };
-        replace(rowOf(rows, after.id), (stored) => writePlan(stored, before, after));
-      }
-      return viewOf(rows, options);
-    },
-    { ...options, pick: isCurrent(today) },
-  );
+  const saved = await file.save((editor) => {
+    const history = viewOf(editor, today);
+    for (const after of change(history)) {
+      const before = history.get(after.id);
+      if (JSON.stringify(before) === JSON.stringify(after)) continue;
+      editor.put({ ...after, plan: textOf(before, after), changes: (before.changes ?? 0) + 1 });
+    }
+  }, options);
+  return viewOf(saved, today);
 }
 
-export async function removePlans(
-  store: Store,
+export function removePlans(
+  file: HistoryFile,
   ids: number[],
   options: RunOptions,
 ): Promise<Plan[]> {
-  const choose = (rows: readonly Row[]): Row[] => [...new Set(ids)].map((id) => rowOf(rows, id));
-  return (await removeFromStore(store, choose, options)).map((record) => readPlan(record));
+  return file.update((editor) => {
+    const plans = [...new Set(ids)].map(viewOf(editor).get);
+    for (const { id } of plans) editor.drop(id);
+    return plans;
+  }, options);
 }
 
 /** The Markdown follows the steps, unless someone has written their own. */
@@ -121,63 +124,70 @@ function textOf(before: Plan, after: Plan): string {
   return isOurs && after.plan === before.plan ? toMarkdown(after) : after.plan;
 }
 
-function viewOf(rows: readonly Row[], { onProgress }: RunOptions): History {
-  // One object for each plan, so that a step can be looked up in the schedule by identity.
-  const plans = new Map<Row, Plan>();
-  const planOf = (row: Row): Plan => {
-    const plan =
-      plans.get(row) ??
-      readPlan(recordOf(planKind, row), (what, value) => {
-        const message = `Plan ${row.id}: cannot read ${what}, ${clip(JSON.stringify(value), 40)}. Correct it in the file.`;
-        onProgress?.({ type: "notice", message });
-      });
-    plans.set(row, plan);
-    return plan;
-  };
+function viewOf(snapshot: Snapshot<Plan>, today?: Day): History {
+  const { select, map } = snapshot;
   return {
-    size: rows.length,
-    // Reversed first, so that of two plans from one second the later comes first.
-    latest: (limit) =>
-      rows
-        .toReversed()
-        .toSorted((a, b) => b.timestamp - a.timestamp)
-        .slice(0, limit)
-        .map(planOf),
-    get: (id) => planOf(rowOf(rows, id)),
-    current: () => rows.filter((row) => row.picked).map(planOf),
-    inbox: () =>
-      rows
-        .map(planOf)
-        .findLast(({ goal, steps, archived }) => goal === INBOX && steps && !archived),
-    searchable: () =>
-      rows.map((row) => ({
-        id: row.id,
-        timestamp: row.timestamp,
-        words: row.words ?? wordsOf(recordOf(planKind, row)),
-        plan: () => readPlan(recordOf(planKind, row)),
-      })),
+    size: snapshot.table.ids.length,
+    latest: (limit) => select(({ timestamps }) => greatest(timestamps, limit)),
+    get: (id) => select((table) => [rowOf(table, id)])[0]!,
+    current: () => select((table) => currentRows(table, today)),
+    workedBetween: (from, to) =>
+      select((table) => {
+        const [first, end] = [column(table, "firstDay"), toDayNumber(to)];
+        return rowsFrom(column(table, "lastDay"), toDayNumber(from)).filter(
+          (row) => first[row]! <= end,
+        );
+      }),
+    inbox: () => select((table) => rowsFrom(column(table, "inbox"), 1).slice(-1))[0],
+    texts: () =>
+      map(
+        ({ ids }) => ids.keys(),
+        (record) => ({ id: record.id, timestamp: record.timestamp, words: wordsOf(record) }),
+      ),
   };
 }
 
-/** The first line is the goal, which a search weighs more. */
+function currentRows(table: Table, today: Day | undefined): number[] {
+  const lastDays = column(table, "lastDay");
+  const active = rowsFrom(column(table, "active"), 1);
+  const recent = today ? rowsFrom(lastDays, toDayNumber(today) - RECENT_DAYS) : [];
+  const timed = rowsFrom(column(table, "timed"), 1);
+  const lastTimed = greatest(
+    Float64Array.from(timed, (row) => lastDays[row]!),
+    TIMED_PLANS,
+  );
+  const rows = new Set([...active, ...recent, ...lastTimed.map((at) => timed[at]!)]);
+  return [...rows].toSorted((a, b) => a - b);
+}
+
+/** The rows whose value is at least `least`. */
+function rowsFrom(values: Float64Array, least: number): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < values.length; row++) if (values[row]! >= least) rows.push(row);
+  return rows;
+}
+
+/** The rows of the greatest values, greatest first. Of two equal ones, the later comes first. */
+function greatest(values: Float64Array, limit: number): number[] {
+  const least = values.toSorted().at(-limit) ?? -Infinity;
+  return rowsFrom(values, least)
+    .toSorted((a, b) => values[b]! - values[a]! || b - a)
+    .slice(0, limit);
+}
+
+function rowOf({ ids }: Table, id: number): number {
+  const row = ids.lastIndexOf(id);
+  if (row >= 0) return row;
+  throw new TaskHelperError(
+    "not_found",
+    `There is no plan ${id}.`,
+    "List the plans to see their numbers.",
+    {
+      remedy: "list-plans",
+    },
+  );
+}
+
 function wordsOf({ goal, plan, steps }: JsonObject): string {
   return `${String(goal).replaceAll("\n", " ")}\n${steps ? withoutLabels(String(plan)) : String(plan)}`;
-}
-
-function rowOf(rows: readonly Row[], id: number): Row {
-  const row = rows.findLast((each) => each.id === id);
-  if (row) return row;
-  const hint = "`task-helper history --all` lists the plans.";
-  throw new TaskHelperError("not_found", `There is no plan ${id}.`, hint);
-}
-
-function isCurrent(today: string): (record: JsonObject) => boolean {
-  return ({ steps, archived }) =>
-    Array.isArray(steps) &&
-    steps.some(
-      (step) =>
-        isObject(step) &&
-        (step.finishedOn === today ||
-          (archived !== true && step.status !== "done" && step.status !== "skipped")),
-    );
 }

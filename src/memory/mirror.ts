@@ -5,11 +5,9 @@ import { hostname } from "node:os";
 import { digest } from "../json.ts";
 import type { Keyed } from "../model/model.ts";
 import type { RunOptions } from "../progress.ts";
-import type { Store, StoredRecord } from "../storage/record.ts";
-import { among } from "../storage/snapshot.ts";
-import { readRecords, removeFromStore, updateStore } from "../storage/store.ts";
 import { type Item, type Kind, readCorpus } from "./recall/corpus.ts";
-import type { Stores } from "./stores.ts";
+import type { Sent, Stores } from "./stores.ts";
+import { isOneOf } from "./turns.ts";
 
 const SENT_PER_RUN = 200;
 const AT_ONCE = 8;
@@ -43,18 +41,18 @@ export async function synchronise(mirror: Mirror, options: RunOptions): Promise<
 
   // A plan from another history file, such as one in a project's folder, is not ours to judge now.
   const stale = entries.filter(
-    (entry) => !wanted.has(String(entry.memoryId)) && (entry.history ?? history) === history,
+    (entry) => !wanted.has(entry.memoryId) && (entry.history ?? history) === history,
   );
   const orders = stale.filter(({ state }) => state === "forget");
   const theirs = orders.length > 0 ? await remote.list(mirror.scope, options) : [];
   const doomed = [
-    ...stale.filter(({ state }) => state !== "forget").map(({ memoryId }) => String(memoryId)),
+    ...stale.filter(({ state }) => state !== "forget").map(({ memoryId }) => memoryId),
     ...theirs
       .filter((record) => record.device !== device && isOrderedGone(record, orders))
       .map(({ memoryId }) => memoryId),
   ];
   await inBatches(doomed, (memoryId) => remote.remove(memoryId, options));
-  if (stale.length > 0) await removeFromStore(stores.sent, (rows) => among(rows, stale), options);
+  await stores.sent.remove(isOneOf(stale), options);
 
   const sent = new Set(
     entries.filter(({ state }) => state === "sent").map(({ memoryId }) => memoryId),
@@ -62,7 +60,7 @@ export async function synchronise(mirror: Mirror, options: RunOptions): Promise<
   const unsent = [...wanted.values()].filter(({ memoryId }) => !sent.has(memoryId));
   const chosen = unsent.toSorted((a, b) => b.timestamp - a.timestamp).slice(0, SENT_PER_RUN);
   const mark = (records: RemoteRecord[], state: string): Promise<void> =>
-    note(
+    recordSent(
       stores.sent,
       records.map(({ memoryId, kind }) => ({
         memoryId,
@@ -73,7 +71,7 @@ export async function synchronise(mirror: Mirror, options: RunOptions): Promise<
       })),
       options,
     );
-  // Noted before it is sent, so that a crash cannot leave a copy that forgetting would miss.
+  // Recorded before it is sent, so that a crash cannot leave a copy that forgetting would miss.
   await mark(chosen, "sending");
   const arrived: RemoteRecord[] = [];
   try {
@@ -86,14 +84,14 @@ export async function synchronise(mirror: Mirror, options: RunOptions): Promise<
   return unsent.length - chosen.length;
 }
 
-/** Notes that memories from other machines must go. The next `synchronise` sees to it. */
+/** Records that memories from other machines must go. The next `synchronise` sees to it. */
 export function orderForgotten(
   mirror: Mirror,
   ids: string[],
   timestamp: number,
   options: RunOptions,
 ): Promise<void> {
-  return note(
+  return recordSent(
     mirror.stores.sent,
     ids.map((memoryId) => ({ memoryId, state: "forget", server: serverOf(mirror), timestamp })),
     options,
@@ -139,15 +137,15 @@ export async function searchMirror(
 
 const serverOf = ({ remote }: Mirror): string => digest(remote.address).slice(0, 8);
 
-function entriesOf(mirror: Mirror): StoredRecord[] {
+function entriesOf(mirror: Mirror): Sent[] {
   const server = serverOf(mirror);
-  return readRecords(mirror.stores.sent).filter((entry) => entry.server === server);
+  return mirror.stores.sent.read().filter((entry) => entry.server === server);
 }
 
 /** Once anything was sent, the folder keeps its name even if it or its machine is renamed. */
-function deviceOf({ stores }: Mirror, entries: StoredRecord[]): string {
-  const known = entries.find(({ device }) => typeof device === "string")?.device;
-  return typeof known === "string" ? known : digest([hostname(), stores.sent.path]).slice(0, 16);
+function deviceOf({ stores }: Mirror, entries: Sent[]): string {
+  const known = entries.find(({ device }) => device !== undefined)?.device;
+  return known ?? digest([hostname(), stores.sent.path]).slice(0, 16);
 }
 
 function toRecord(
@@ -172,7 +170,7 @@ function toRecord(
 
 function isOrderedGone(
   { memoryId, kind, timestamp }: Omit<RemoteRecord, "text">,
-  orders: StoredRecord[],
+  orders: Sent[],
 ): boolean {
   return orders.some((order) =>
     order.memoryId === EVERYTHING
@@ -181,26 +179,21 @@ function isOrderedGone(
   );
 }
 
-async function note(
-  store: Store,
-  entries: { memoryId: string; server: string; timestamp?: number }[],
+async function recordSent(
+  file: Stores["sent"],
+  entries: Omit<Sent, "id" | "timestamp">[],
   options: RunOptions,
 ): Promise<void> {
   if (entries.length === 0) return;
-  await updateStore(
-    store,
-    ({ rows, add, replace }) => {
-      const known = new Map(
-        rows.map((row) => [JSON.stringify([row.picked?.server, row.picked?.memoryId]), row]),
-      );
-      for (const entry of entries) {
-        const row = known.get(JSON.stringify([entry.server, entry.memoryId]));
-        if (row) replace(row, (stored) => ({ ...stored, ...entry }));
-        else add((id) => ({ id, timestamp: 0, ...entry }));
-      }
-    },
-    { ...options, pick: () => true },
-  );
+  const keyOf = ({ server, memoryId }: (typeof entries)[number]): string => `${server} ${memoryId}`;
+  await file.update(({ items, add, put }) => {
+    const known = new Map(items().map((item) => [keyOf(item), item]));
+    for (const entry of entries) {
+      const old = known.get(keyOf(entry));
+      if (old) put({ ...old, ...entry });
+      else add((id) => ({ id, timestamp: 0, ...entry }));
+    }
+  }, options);
 }
 
 async function inBatches<T>(items: T[], act: (item: T) => Promise<unknown>): Promise<void> {

@@ -1,37 +1,57 @@
 import { join } from "node:path";
 import { TaskHelperError } from "../errors.ts";
-import { HISTORY_FILE, historyStore } from "../history/plans.ts";
+import { availabilityFile } from "../history/availability.ts";
+import { HISTORY_FILE, historyFile } from "../history/plans.ts";
 import { digest } from "../json.ts";
-import { simpleStore, type Store } from "../storage/record.ts";
+import { cacheFile } from "../model/cache-file.ts";
+import { type Collection, collection } from "../storage/collection.ts";
+import { savedFile } from "./saved.ts";
+import { conversationFiles } from "./turns.ts";
 
-export type Stores = Record<
-  | "history"
-  | "freeTime"
-  | "facts"
-  | "notes"
-  | "turns"
-  | "summaries"
-  | "forgotten"
-  | "caches"
-  | "sent",
-  Store
->;
+export type Stores = ReturnType<typeof storesIn>;
 
 /** Every JSON file in a user's folder. The history comes first, and may be elsewhere. */
-export function storesIn(folder: string, historyFile = join(folder, HISTORY_FILE)): Stores {
-  const file = (name: string, title: string, textKey: string): Store =>
-    simpleStore(join(folder, `${name}.json`), title, textKey);
+// oxlint-disable-next-line typescript/explicit-module-boundary-types -- this list is the type
+export function storesIn(folder: string, historyPath = join(folder, HISTORY_FILE)) {
+  const pathOf = (name: string): string => join(folder, `${name}.json`);
   return {
-    history: historyStore(historyFile),
-    freeTime: file("free_time", "record of free time", "week"),
-    facts: file("facts", "list of facts", "text"),
-    notes: file("notes", "list of notes", "text"),
-    turns: file("conversations", "list of conversations", "text"),
-    summaries: file("summaries", "list of summaries", "text"),
-    forgotten: file("forgotten", "list of forgotten events", "event"),
-    caches: file("context_caches", "list of context caches", "digest"),
-    sent: file("sent_to_server", "list of shared memories", "memoryId"),
+    history: historyFile(historyPath),
+    freeTime: availabilityFile(pathOf("free_time")),
+    facts: savedFile(pathOf("facts"), "facts"),
+    notes: savedFile(pathOf("notes"), "notes"),
+    ...conversationFiles(pathOf),
+    caches: cacheFile(pathOf("context_caches")),
+    sent: sentFile(pathOf("sent_to_server")),
   };
+}
+
+/** What a memory server was sent, or must still be told to forget. */
+export interface Sent {
+  id: number;
+  timestamp: number;
+  memoryId: string;
+  /** `sending`, `sent` or `forget`. */
+  state: string;
+  server: string;
+  device?: string | undefined;
+  /** For a plan, which history it is from. */
+  history?: string | undefined;
+}
+
+function sentFile(path: string): Collection<Sent> {
+  return collection<Sent>(path, {
+    title: "list of shared memories",
+    textKey: "memoryId",
+    read: ({ id, timestamp, memoryId, state, server, device, history }) => ({
+      id,
+      timestamp,
+      memoryId: String(memoryId),
+      state: String(state),
+      server: String(server),
+      device: typeof device === "string" ? device : undefined,
+      history: typeof history === "string" ? history : undefined,
+    }),
+  });
 }
 
 const OUR_APP = "task-helper";

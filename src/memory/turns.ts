@@ -1,9 +1,6 @@
 import { digest } from "../json.ts";
 import type { RunOptions } from "../progress.ts";
-import type { Store, StoredRecord } from "../storage/record.ts";
-import { among } from "../storage/snapshot.ts";
-import { readRecords, removeFromStore, updateStore } from "../storage/store.ts";
-import type { Stores } from "./stores.ts";
+import { type Collection, collection, type StoredRecord } from "../storage/collection.ts";
 
 /** One message of a conversation. */
 export interface Turn {
@@ -21,7 +18,7 @@ export interface Turn {
   invocationId?: string | undefined;
   /** That program's own data about it. */
   metadata?: unknown;
-  /** The ids of the facts and notes that it saved, repeated or drew on. */
+  /** The ids of the facts, notes and plans that it saved, repeated or drew on. */
   sources?: string[] | undefined;
   /** It stated or repeated a fact that was forgotten, so no model or search gets it. */
   hidden?: boolean | undefined;
@@ -29,84 +26,112 @@ export interface Turn {
 
 export type NewTurn = Omit<Turn, "id">;
 
-/** `forgotten` has digests of forgotten events, so that ingesting them again does nothing. */
-type TurnStores = Pick<Stores, "turns" | "forgotten">;
+/** A conversation so far, in short. It can always be made again from the turns. */
+export interface Summary {
+  session: string;
+  /** The id of the last turn that it covers. */
+  through: number;
+  text: string;
+  timestamp: number;
+}
 
-export function readTurns(store: Store): Turn[] {
-  return readRecords(store).map(toTurn);
+export interface ConversationFiles {
+  turns: Collection<Turn>;
+  summaries: Collection<Summary & { id: number }>;
+  /** Digests of forgotten events, so that ingesting them again does nothing. */
+  forgotten: Collection<{ id: number; event: string; timestamp: number }>;
+}
+
+export function conversationFiles(pathOf: (name: string) => string): ConversationFiles {
+  return {
+    turns: collection(pathOf("conversations"), {
+      title: "list of conversations",
+      textKey: "text",
+      read: toTurn,
+    }),
+    summaries: collection(pathOf("summaries"), {
+      title: "list of summaries",
+      textKey: "text",
+      read: ({ id, session, through, text, timestamp }) => ({
+        id,
+        session: String(session),
+        through: Number(through) || 0,
+        text: String(text),
+        timestamp,
+      }),
+    }),
+    forgotten: collection(pathOf("forgotten"), {
+      title: "list of forgotten events",
+      textKey: "event",
+      read: ({ id, event, timestamp }) => ({ id, event: String(event), timestamp }),
+    }),
+  };
 }
 
 /** Appends turns, except events that are stored already or were forgotten. */
 export function addTurns(
-  stores: TurnStores,
+  files: ConversationFiles,
   turns: NewTurn[],
   options: RunOptions,
 ): Promise<Turn[]> {
   const hasEvents = turns.some(({ eventId }) => eventId !== undefined);
-  return updateStore(
-    stores.turns,
-    ({ rows, add }) => {
-      const seen = new Set(rows.flatMap(({ picked }) => (picked ? eventKeys(picked) : [])));
-      const forgotten = hasEvents ? readForgotten(stores) : () => false;
-      return turns.flatMap((turn) => {
-        const keys = eventKeys(turn);
-        if (keys.some((key) => seen.has(key) || forgotten(key))) return [];
-        for (const key of keys) seen.add(key);
-        return [add((id) => ({ id, ...turn }))];
-      });
-    },
-    { ...options, pick: () => hasEvents },
-  );
+  return files.turns.update(({ items, add }) => {
+    const seen = new Set(hasEvents ? items().flatMap(eventKeys) : []);
+    const isForgotten = hasEvents ? readForgotten(files) : () => false;
+    return turns.flatMap((turn) => {
+      const keys = eventKeys(turn);
+      if (keys.some((key) => seen.has(key) || isForgotten(key))) return [];
+      for (const key of keys) seen.add(key);
+      return [add((id) => ({ id, ...turn }))];
+    });
+  }, options);
 }
 
 export async function removeTurns(
-  stores: TurnStores,
+  files: ConversationFiles,
   turns: Turn[],
   options: RunOptions,
 ): Promise<void> {
-  if (turns.length === 0) return;
   // Written first, so that a crash in between cannot let them back in.
-  await markForgotten(stores, turns.flatMap(eventKeys), options);
-  await removeFromStore(stores.turns, (rows) => among(rows, turns), options);
+  await markForgotten(files, turns.flatMap(eventKeys), options);
+  await files.turns.remove(isOneOf(turns), options);
+}
+
+export function isOneOf(records: { id: number }[]): (record: { id: number }) => boolean {
+  const ids = new Set(records.map(({ id }) => id));
+  return ({ id }) => ids.has(id);
 }
 
 /** Tells whether a key was marked as forgotten. */
-export function readForgotten(stores: TurnStores): (key: string) => boolean {
-  const digests = new Set(readRecords(stores.forgotten).map(({ event }) => event));
+export function readForgotten({ forgotten }: ConversationFiles): (key: string) => boolean {
+  const digests = new Set(forgotten.read().map(({ event }) => event));
   return (key) => digests.size > 0 && digests.has(digest(key));
 }
 
 export async function markForgotten(
-  stores: TurnStores,
+  { forgotten }: ConversationFiles,
   keys: string[],
   options: RunOptions,
 ): Promise<void> {
   if (keys.length === 0) return;
-  await updateStore(
-    stores.forgotten,
-    ({ add }) => keys.map((key) => add((id) => ({ id, event: digest(key), timestamp: 0 }))),
-    options,
-  );
+  await forgotten.update(({ add }) => {
+    for (const key of keys) add((id) => ({ id, event: digest(key), timestamp: 0 }));
+  }, options);
 }
 
-export async function hideTurns(store: Store, turns: Turn[], options: RunOptions): Promise<void> {
+export async function hideTurns(
+  file: Collection<Turn>,
+  turns: Turn[],
+  options: RunOptions,
+): Promise<void> {
   if (turns.length === 0) return;
-  await updateStore(
-    store,
-    ({ rows, replace }) => {
-      for (const row of among(rows, turns)) replace(row, (stored) => ({ ...stored, hidden: true }));
-    },
-    options,
-  );
+  await file.update(({ items, put }) => {
+    for (const turn of items().filter(isOneOf(turns))) put({ ...turn, hidden: true });
+  }, options);
 }
 
 /** An event is known by its id in its session, and also when it comes again without the session. */
-function eventKeys({
-  session,
-  eventId,
-  timestamp,
-  text,
-}: Partial<Record<"session" | "eventId" | "timestamp" | "text", unknown>>): string[] {
+function eventKeys({ session, eventId, timestamp, text }: NewTurn): string[] {
   if (eventId === undefined) return [];
   return [JSON.stringify([session, eventId]), JSON.stringify([eventId, timestamp, text])];
 }
@@ -130,12 +155,27 @@ function toTurn(record: StoredRecord): Turn {
 }
 
 /** The conversations, the one last spoken in first. */
-export function sessionNames(store: Store): string[] {
-  return [
-    ...new Set(
-      readTurns(store)
-        .map(({ session }) => session)
-        .toReversed(),
-    ),
-  ];
+export function sessionNames(file: Collection<Turn>): string[] {
+  const sessions = file.read().map(({ session }) => session);
+  return [...new Set(sessions.toReversed())];
+}
+
+export function readSummary(
+  file: ConversationFiles["summaries"],
+  session: string,
+): Summary | undefined {
+  return file.read().findLast((summary) => summary.session === session);
+}
+
+/** A session has one summary, which each new one replaces. */
+export function writeSummary(
+  file: ConversationFiles["summaries"],
+  summary: Summary,
+  options: RunOptions,
+): Promise<void> {
+  return file.update(({ items, add, put }) => {
+    const old = items().findLast(({ session }) => session === summary.session);
+    if (old) put({ ...old, ...summary });
+    else add((id) => ({ id, ...summary }));
+  }, options);
 }

@@ -1,53 +1,37 @@
 import { isUtf8 } from "node:buffer";
+import { decodeBuffer } from "./parsers.cjs";
 
-/** Windows-1252 from 0x80 to 0x9F. Some Node releases decode that encoding as Latin-1. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-const UTF8_OR_STRAY =
-  /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[\x80-\xff]/g;
-
-export interface Decoded {
-  /** The text as UTF-8, with no byte order mark. */
-  bytes: Buffer;
-  /** The encoding was not marked, and Windows-1252 was the best reading. */
-  guessed: boolean;
+/** Text as editors and shells save it: UTF-8, what a byte order mark says, or else Windows-1252. */
+export function decodeText(bytes: Buffer): { text: string; encoding: string } {
+  const utf16 = utf16Order(bytes);
+  if (!utf16 && isUtf8(bytes)) return { text: withoutMarks(bytes.toString()), encoding: "UTF-8" };
+  const encoding = utf16 ?? "Windows-1252";
+  const text = decodeBuffer(bytes, { transportLayerEncodingLabel: encoding });
+  return { text: withoutMarks(text), encoding };
 }
 
-/** Reads text as editors and shells save it. Undefined for a code page that we would misread. */
-export function toUtf8(raw: Buffer): Decoded | undefined {
-  const order = utf16Order(raw);
-  if (order) {
-    const units = Buffer.from(raw.subarray(0, raw.length - (raw.length % 2)));
-    const text = (order === "be" ? units.swap16() : units).toString("utf16le");
-    return { bytes: Buffer.from(text.replace(/^\ufeff+/, "")), guessed: false };
+/**
+ * A stored file as UTF-8. We wrote it as that, so a line that still is UTF-8 is left alone: one
+ * accent added in an old editor must not garble every other entry.
+ */
+export function toUtf8(raw: Buffer): { bytes: Buffer; encoding: string } {
+  if (utf16Order(raw)) {
+    const { text, encoding } = decodeText(raw);
+    return { bytes: Buffer.from(text), encoding };
   }
   let bytes = raw;
-  while (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) bytes = bytes.subarray(3);
-  if (isUtf8(bytes)) return { bytes, guessed: false };
-  const text = decodeMixed(bytes.toString("latin1"));
-  return text === undefined ? undefined : { bytes: Buffer.from(text), guessed: true };
+  while (bytes.toString("utf8", 0, 3) === "\ufeff") bytes = bytes.subarray(3);
+  if (isUtf8(bytes)) return { bytes, encoding: "UTF-8" };
+  const decodeLine = (line: string): string => decodeText(Buffer.from(line, "latin1")).text;
+  const text = bytes.toString("latin1").replace(/^.*?[\x80-\xff].*/gm, decodeLine);
+  return { bytes: Buffer.from(text), encoding: "Windows-1252" };
 }
 
-function utf16Order(raw: Buffer): "le" | "be" | undefined {
-  const [a, b, c, d] = raw;
-  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "le";
-  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "be";
+/** By the byte order mark or, as RFC 4627 has it, by the zero bytes of the first two characters. */
+export function utf16Order([a, b, c, d]: Buffer): "UTF-16LE" | "UTF-16BE" | undefined {
+  if ((a === 0xff && b === 0xfe) || (a && b === 0 && c && d === 0)) return "UTF-16LE";
+  if ((a === 0xfe && b === 0xff) || (a === 0 && b && c === 0 && d)) return "UTF-16BE";
   return undefined;
 }
 
-/** UTF-8 where it is valid, and Windows-1252 elsewhere: two editors can leave both in one file. */
-function decodeMixed(latin1: string): string | undefined {
-  let [runs, longRuns] = [0, 0];
-  const text = latin1.replace(/[\x80-\xff]+/g, (run) => {
-    const bytes = Buffer.from(run, "latin1");
-    runs++;
-    if (isUtf8(bytes)) return bytes.toString();
-    if (run.length > 2) longRuns++;
-    return run.replace(UTF8_OR_STRAY, (match) =>
-      match.length > 1
-        ? Buffer.from(match, "latin1").toString()
-        : (WINDOWS_1252[match.charCodeAt(0) - 0x80] ?? match),
-    );
-  });
-  // Western text has an accent here and there. Whole words of high bytes are another script.
-  return longRuns > runs / 3 ? undefined : text;
-}
+const withoutMarks = (text: string): string => text.replace(/^\ufeff+/, "");

@@ -1,17 +1,28 @@
 // By hand because the lock packages were measured to admit two holders at once, and to take the
 // lock from a holder that is merely slow.
-import { mkdirSync, readdirSync, renameSync, rmdirSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  renameSync,
+  rmdirSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { hostname } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { kill, pid } from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemCode, TaskHelperError } from "../errors.ts";
-import type { RunOptions } from "../progress.ts";
-import { isDead, newOwner } from "./lock-owner.ts";
+import { notify, type RunOptions } from "../progress.ts";
+import { attempt, namesIn } from "./files.ts";
 
 const NOTICE_AFTER_MS = 2000;
 /** Windows reports a rename onto an existing folder as EPERM. */
 const TAKEN = new Set(["ENOTEMPTY", "EEXIST", "EPERM"]);
 
-export interface LockOptions extends RunOptions {
+interface LockOptions extends RunOptions {
   timeoutMs?: number;
 }
 
@@ -39,7 +50,7 @@ export async function withLock<T>(
     }
     if (waited > NOTICE_AFTER_MS && !announced) {
       announced = true;
-      onProgress?.({ type: "notice", message: `Waiting for another process to release ${lock}.` });
+      notify({ onProgress }, "waitingForLock", lock);
     }
     await sleep(5 + Math.random() * Math.min(waited, 100), undefined, { signal });
   }
@@ -82,15 +93,39 @@ function sweepAbandonedClaims(lock: string): void {
   }
 }
 
-function namesIn(folder: string): string[] {
-  return attempt(() => readdirSync(folder)) ?? [];
+/** A name for one hold on a lock: process id, start time, a random part, and where it runs. */
+function newOwner(): string {
+  const random = Math.random().toString(36).slice(2);
+  return `${pid}-${processStatus(pid)?.started ?? 0}-${random}@${place()}`;
 }
 
-/** For steps that fail harmlessly when another process got there first. */
-function attempt<T>(step: () => T): T | undefined {
+/** True only when certain. A process id from another machine or container says nothing here. */
+function isDead(owner: string): boolean {
+  const [, id, started, where] = /^(\d+)-(\d+)-\w*@(.*)$/.exec(owner) ?? [];
+  if (where !== place()) return false;
   try {
-    return step();
-  } catch {
-    return undefined;
+    kill(Number(id), 0);
+  } catch (error) {
+    if (systemCode(error) === "ESRCH") return true;
   }
+  const status = processStatus(Number(id));
+  if (!status) return false;
+  // The id can outlive its process: as a zombie, or given to a newer one.
+  return status.state === "Z" || (started !== "0" && status.started !== started);
+}
+
+function place(): string {
+  const namespace = attempt(() => readlinkSync("/proc/self/ns/pid")) ?? "";
+  return `${hostname()}${namespace}`.replace(/[^\w.-]+/g, "_").slice(-100);
+}
+
+/** Only Linux has /proc. */
+function processStatus(id: number): { state?: string; started?: string } | undefined {
+  return attempt(() => {
+    // A container may see its host's /proc, where our ids mean other processes.
+    if (readlinkSync("/proc/self") !== String(pid)) return undefined;
+    const stat = readFileSync(`/proc/${id}/stat`, "latin1");
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return { state: fields[0], started: fields[19] };
+  });
 }

@@ -1,25 +1,24 @@
-import type { JsonObject } from "../json.ts";
-import { unmark } from "./exact-json.ts";
+// What every stored record has: an id that is never issued again, and a time.
+import { isObject, type JsonObject, tryJson } from "../json.ts";
+import { companionOf, readBytes, refused, replaceFile } from "./files.ts";
+import { unmark } from "./json-text.ts";
 
-/** What the records of one file have in common, beyond an `id` and a `timestamp`. */
-export interface Kind {
+export type StoredRecord = JsonObject & { id: number; timestamp: number };
+
+/** What the records of one file have in common. */
+export interface Format {
   /** For messages: "plan history". */
   title: string;
-  /** The key that holds a record's own words, by which it is known in a backup. */
+  /** A key whose value is a string in every record. It tells them from another program's. */
   textKey: string;
   /**
    * The record as it should be stored: the same object if it already is. Undefined for an entry
-   * that is not of this kind, which is then kept as it is.
+   * of another kind, which is kept as it is.
    */
-  tidy: (record: JsonObject) => JsonObject | undefined;
+  tidy?: (entry: JsonObject) => JsonObject | undefined;
+  /** Numbers by which records can be chosen without being parsed. */
+  marks?: { count: number; of: (record: JsonObject) => number[] };
 }
-
-export interface Store {
-  path: string;
-  kind: Kind;
-}
-
-export type StoredRecord = JsonObject & { id: number; timestamp: number };
 
 /** Year 5138 in seconds, but 1973 in milliseconds. */
 const LARGEST_SECONDS = 1e11;
@@ -45,39 +44,54 @@ function readTimestamp(stored: unknown): number | undefined {
   return seconds;
 }
 
-/** `kind.tidy`, and a numeric timestamp. What cannot be read is kept under another key. */
-export function tidyRecord(
-  kind: Kind,
-  entry: JsonObject,
-): (JsonObject & { timestamp: number }) | undefined {
-  const record = kind.tidy(entry);
-  if (!record) return undefined;
+/** An entry as it should be stored, but for its id. Undefined if it is of another kind. */
+export function tidyRecord({ tidy, textKey }: Format, entry: unknown): JsonObject | undefined {
+  if (!isObject(entry)) return undefined;
+  const record = tidy ? tidy(entry) : entry;
+  if (typeof record?.[textKey] !== "string") return undefined;
   const timestamp = readTimestamp(record.timestamp);
-  if (hasTimestamp(record, timestamp)) return record;
-  if (timestamp !== undefined) return { ...record, timestamp };
-  return { ...record, timestamp: 0, originalTimestamp: record.timestamp };
+  if (timestamp === undefined)
+    return { ...record, timestamp: 0, originalTimestamp: record.timestamp };
+  return timestamp === record.timestamp ? record : { ...record, timestamp };
 }
 
-function hasTimestamp(
-  record: JsonObject,
-  timestamp: number | undefined,
-): record is JsonObject & { timestamp: number } {
-  return timestamp !== undefined && record.timestamp === timestamp;
-}
-
-/** Gives a record its id. Another program's id, or one already taken, is kept under another key. */
-export function withId<R extends JsonObject>(record: R, id: number): R & { id: number } {
-  if (hasId(record, id)) return record;
+/** Gives a tidy record its id. Another program's id, or one already taken, is kept under another key. */
+export function withId(record: JsonObject, id: number): StoredRecord {
   const isReplaced = record.id !== undefined && readId(record.id) !== id;
-  return { ...record, id, ...(isReplaced && { originalId: record.id }) };
+  const timestamp = Number(record.timestamp);
+  return { ...record, id, timestamp, ...(isReplaced && { originalId: record.id }) };
 }
 
-function hasId<R extends JsonObject>(record: R, id: number): record is R & { id: number } {
-  return record.id === id;
+/** `stored` with the differences between `before` and `after`, and nothing else, applied. */
+export function applyChanges(stored: JsonObject, before: object, after: object): JsonObject {
+  const [old, changed] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+  const result = { ...stored };
+  for (const key of new Set([...old.keys(), ...changed.keys()])) {
+    const value: unknown = changed.get(key);
+    if (JSON.stringify(old.get(key)) !== JSON.stringify(value)) result[key] = value;
+  }
+  return result;
 }
 
-/** A file whose records need no tidying: each is ours if it has text under `textKey`. */
-export function simpleStore(path: string, title: string, textKey: string): Store {
-  const tidy: Kind["tidy"] = (record) => (typeof record[textKey] === "string" ? record : undefined);
-  return { path, kind: { title, textKey, tidy } };
+/** What must outlive a file's last record. The tutorial's format leaves no room for it inside. */
+export interface Ledger {
+  /** The highest id ever issued. */
+  lastId: number;
+  /** How many entries of another kind the file has, so that those alone do not make it foreign. */
+  others: number;
+}
+
+export function readLedger(path: string): Ledger {
+  const file = companionOf(path, "ids");
+  const text = readBytes(file).toString().trim();
+  const ledger = text ? tryJson(text) : { lastId: 0 };
+  if (isObject(ledger) && Number.isSafeInteger(ledger.lastId)) {
+    return { lastId: Number(ledger.lastId), others: Number(ledger.others) || 0 };
+  }
+  const hint = "Delete it: ids will go on from the highest one in use.";
+  throw refused(file, "records the last id issued, and is damaged", hint);
+}
+
+export function writeLedger(path: string, { lastId, others }: Ledger): void {
+  replaceFile(companionOf(path, "ids"), [Buffer.from(`${JSON.stringify({ lastId, others })}\n`)]);
 }

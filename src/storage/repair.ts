@@ -1,63 +1,188 @@
-import type { RunOptions } from "../progress.ts";
-import { keepOriginal } from "./backups.ts";
-import { readLedger } from "./ledger.ts";
-import { DamagedFile, decode, listPieces, notOurs, readBytes } from "./list-file.ts";
-import { readId, type Store } from "./record.ts";
-import { countBroken, wholeEntries } from "./salvage.ts";
-import { parseSnapshot, recordOf } from "./snapshot.ts";
-import { readStore, save, whileLocked } from "./store.ts";
+// Damaged files: finding what is whole in them, and the backups that keep their bytes.
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isObject, type JsonObject, tryJson } from "../json.ts";
+import { decodeText, toUtf8, utf16Order } from "./decode.ts";
+import { namesIn, readBytes, replaceFile } from "./files.ts";
+import {
+  type Extent,
+  listOf,
+  parseExact,
+  scanValue,
+  stringifyEntry,
+  toStrictJson,
+} from "./json-text.ts";
+import { jsonc } from "./parsers.cjs";
+import { type Format, readId, readLedger, type StoredRecord, tidyRecord } from "./record.ts";
+import { type ListFile, notOurs, parseList } from "./table.ts";
 
-export interface Repair {
-  path: string;
-  /** How many records the file has now. */
-  recovered: number;
-  /** How many were too broken, and are only in the original. */
-  broken?: number;
-  /** Records that shared an id, as both sides of a merge do, and were given a new one. */
-  renumbered?: { id: number; was: number }[];
-  /** Where the damaged bytes are kept. Absent if the file was sound. */
-  original?: string;
+/** A merge conflict: our lines, perhaps the common base, and their lines. */
+const CONFLICT = /^<{7}.*\r?\n([^]*?)(?:^\|{7}.*\r?\n[^]*?)?^={7}\r?\n([^]*?)^>{7}.*\r?\n?/gm;
+const STRING_VALUE = /(?<=:\s{0,9})"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g;
+
+interface WholeObject extends Extent {
+  value: JsonObject;
+  json: Buffer;
 }
 
-/** Rewrites a damaged file with every whole entry in it, keeping the original beside it. */
-export async function repairStore(store: Store, options: RunOptions): Promise<Repair> {
-  const sound = (): Repair | undefined => {
-    try {
-      return { path: store.path, recovered: readStore(store).rows.length };
-    } catch (error) {
-      if (error instanceof DamagedFile) return undefined;
-      throw error;
-    }
-  };
-  return sound() ?? whileLocked(store, (real) => sound() ?? salvage(real, options), options);
-}
-
-function salvage(store: Store, options: RunOptions): Repair {
-  const { path, kind } = store;
+/** Every whole entry of a damaged file, each once, and how many are too broken to read. */
+export function salvage(
+  path: string,
+  format: Format,
+): { list: ListFile; raw: Buffer; broken: number } {
   const raw = readBytes(path);
-  const { bytes } = decode(path, raw);
-  const text = bytes.toString("latin1");
+  const { bytes } = toUtf8(raw);
+  const text = bytes.toString();
   // A file cut before its first key, or zeroed by a crash, cannot say whose it is.
-  if (/\w"?\s*[:,]/.test(text) && !new RegExp(`"${kind.textKey}"`, "i").test(text)) {
-    throw notOurs(store);
+  if (/\w"?\s*[:,]/.test(text) && !new RegExp(`"${format.textKey}"`, "i").test(text)) {
+    throw notOurs(path, format);
   }
-  const list = Buffer.concat([...listPieces(wholeEntries(bytes, kind))]);
-  const snapshot = parseSnapshot(store, list, readLedger(path));
+  const entries = new Map<string, Buffer>();
+  const beginning = new RegExp(`"${format.textKey}"\\s*:`, "gi");
+  let broken = 0;
+  for (const version of mergedVersions(bytes)) {
+    const rest = Buffer.from(version);
+    let previousEnd = 0;
+    for (const found of wholeObjects(version)) {
+      rest.fill(" ", found.start, found.end);
+      // A foreign object may be a part of a broken entry, unless it directly follows a whole one.
+      const gap = version.toString("utf8", previousEnd, Math.min(found.start, previousEnd + 200));
+      if (!tidyRecord(format, found.value) && !/^\s*[[,]?\s*$/.test(gap)) continue;
+      previousEnd = found.end;
+      for (const json of separated(found, format)) {
+        entries.set(JSON.stringify(parseExact(json.toString())), json);
+      }
+    }
+    broken = Math.max(broken, rest.toString().match(beginning)?.length ?? 0);
+  }
+  const list = parseList(path, format, listOf([...entries.values()]), readLedger(path));
   // A lost entry's id is not issued again either.
   for (const [, id] of text.matchAll(/^ {4}"id": (\d+)/gm)) {
-    snapshot.lastId = Math.max(snapshot.lastId, readId(id) ?? 0);
+    list.table.lastId = Math.max(list.table.lastId, readId(id) ?? 0);
   }
-  const original = keepOriginal(path, raw);
-  save(store, snapshot, options);
-  const renumbered = snapshot.rows.flatMap((row) => {
-    const was = row.needs === "rewrite" ? readId(recordOf(kind, row).originalId) : undefined;
-    return was === undefined ? [] : { id: row.id, was };
-  });
-  return {
-    path,
-    recovered: snapshot.rows.length,
-    broken: countBroken(bytes, kind),
-    renumbered,
-    original,
+  return { list, raw, broken };
+}
+
+/** An object with its text key twice is two entries that a merge ran together. */
+function separated({ json, value, keys }: WholeObject, { textKey }: Format): Buffer[] {
+  if (keys === Object.keys(value).length) return [json];
+  const text = json.toString();
+  const pairs = (jsonc().parseTree(text)?.children ?? []).map(({ offset, length, children }) => ({
+    key: String(children?.[0]?.value),
+    source: text.slice(offset, offset + length),
+  }));
+  const firsts = pairs.filter((pair) => pairs.find(({ key }) => key === pair.key) === pair);
+  const isTwo = pairs.filter(({ key }) => key === textKey).length > 1;
+  const first = `{${firsts.map(({ source }) => source).join(",")}}`;
+  return (isTwo ? [first, text] : [text]).map((entry) => stringifyEntry(parseExact(entry)));
+}
+
+/** The text as each side of its merge conflicts had it. A conflict often cuts through an entry. */
+function mergedVersions(bytes: Buffer): Buffer[] {
+  if (!bytes.includes("<<<<<<<")) return [bytes];
+  const text = bytes.toString("latin1");
+  return ["$1", "$2"].map((side) => Buffer.from(text.replace(CONFLICT, side), "latin1"));
+}
+
+/** Every whole object in damaged text that is not inside another whole one. */
+function* wholeObjects(bytes: Buffer): Generator<WholeObject> {
+  for (let start = bytes.indexOf("{"); start >= 0;) {
+    const extent = scanValue(bytes, start);
+    const parsed = extent && parseObject(toUtf8(bytes.subarray(start, extent.end)).bytes);
+    if (parsed) yield { ...extent, ...parsed };
+    start = bytes.indexOf("{", parsed ? extent.end : start + 1);
+  }
+}
+
+function parseObject(json: Buffer): { value: JsonObject; json: Buffer } | undefined {
+  const value = tryJson(json.toString());
+  if (isObject(value)) return { value, json };
+  const loose = toStrictJson(json);
+  return "strict" in loose && !loose.strict.equals(json) ? parseObject(loose.strict) : undefined;
+}
+
+/** Keeps a file's bytes beside it, under a name that no other backup has. */
+export function keepBackup(path: string, bytes: Buffer): string {
+  for (let number = 1; ; number++) {
+    const backup = `${path}.original-${number}`;
+    if (!existsSync(backup)) replaceFile(backup, [bytes]);
+    if (readFileSync(backup).equals(bytes)) return backup;
+  }
+}
+
+/** A file's backups, and the temporary files that a killed save left of it or of them. */
+export function copiesOf(path: string): { backups: string[]; leftovers: string[] } {
+  const name = basename(path);
+  const ending = (pattern: RegExp): string[] =>
+    namesIn(dirname(path))
+      .filter((other) => other.startsWith(name) && pattern.test(other.slice(name.length)))
+      .map((other) => join(dirname(path), other));
+  return { backups: ending(/^\.original-\d+$/), leftovers: ending(/^(\.original-\d+)?\.tmp$/) };
+}
+
+/** Cuts records out of every backup. The rest, which may be all that remains of others, keeps its encoding. */
+export function scrubBackups({ path, format }: ListFile, records: StoredRecord[]): void {
+  const { backups, leftovers } = copiesOf(path);
+  for (const leftover of leftovers) rmSync(leftover, { force: true });
+  for (const backup of backups) {
+    const raw = readFileSync(backup);
+    // UTF-16 is the one encoding whose braces and quotes are not single bytes.
+    const order = utf16Order(raw);
+    const inOrder = (units: Buffer): Buffer => (order === "UTF-16BE" ? units.swap16() : units);
+    const units = Buffer.from(raw.subarray(0, raw.length - (raw.length % 2)));
+    const versions = mergedVersions(order ? Buffer.from(inOrder(units).toString("utf16le")) : raw);
+    const kept = Buffer.concat(versions.flatMap((bytes) => without(records, bytes, format)));
+    if (kept.equals(Buffer.concat(versions))) continue;
+    replaceFile(backup, [order ? inOrder(Buffer.from(kept.toString(), "utf16le")) : kept]);
+  }
+}
+
+function without(records: StoredRecord[], bytes: Buffer, format: Format): Buffer[] {
+  const { textKey } = format;
+  const texts = new Set(records.map((record) => record[textKey]));
+  const doomed = new Set(
+    records.flatMap((record) =>
+      [record.id, record.originalId, undefined].flatMap((id) => signatures(record, id, textKey)),
+    ),
+  );
+  // Between whole entries there may be a broken copy, which its owner has since mended by hand.
+  const holdsText = (fragment: string): boolean =>
+    (decodeText(Buffer.from(fragment, "latin1")).text.match(STRING_VALUE) ?? []).some((value) =>
+      texts.has(tryJson(value)),
+    );
+  const kept: Buffer[] = [];
+  let position = 0;
+  let isRemoved = false;
+  const keepGap = (end: number): void => {
+    const gap = bytes.toString("latin1", position, end);
+    const fragments = (isRemoved ? gap.replace(/^\s*,/, "") : gap).split(
+      new RegExp(`(?=\\{\\s*"${textKey}"\\s*:)`, "i"),
+    );
+    kept.push(Buffer.from(fragments.filter((each) => !holdsText(each)).join(""), "latin1"));
   };
+  for (const { start, end, value } of wholeObjects(bytes)) {
+    const found = tidyRecord(format, value);
+    if (!found) continue;
+    keepGap(start);
+    isRemoved = signatures(found, readId(found.id) ?? found.id, textKey).some((each) =>
+      doomed.has(each),
+    );
+    if (!isRemoved) kept.push(bytes.subarray(start, end));
+    position = end;
+  }
+  keepGap(bytes.length);
+  return kept;
+}
+
+/** A copy has the same key, or two of id, time and words: it may be from before ids, or before an edit. */
+function signatures(record: JsonObject, id: unknown, textKey: string): string[] {
+  const { key, timestamp, [textKey]: text } = record;
+  const pairs =
+    id === undefined
+      ? [{ timestamp, text }]
+      : [
+          { id, timestamp },
+          { id, text },
+        ];
+  return [...pairs, ...(key === undefined ? [] : [{ key }])].map((each) => JSON.stringify(each));
 }

@@ -30,6 +30,11 @@ const TEXTS = [
   "لدي ألم في الركبة",
   "ねこがすきです",
   "My son Will is six",
+  "أكل صحي",
+  "שָׁלוֹם עֲלֵיכֶם",
+  "Answer by e-mail",
+  "The wifi is slow",
+  "مدرسه جديده",
 ];
 
 describe("keywords", () => {
@@ -49,6 +54,15 @@ describe("keywords", () => {
     ["ركبة", 9],
     ["ねこの名前は", 10],
     ["How old is Will?", 11],
+    ["اكل", 12],
+    ["أَكْـل", 12],
+    ["שלום", 13],
+    ["שׁלום", 13],
+    ["email", 14],
+    ["e-mails", 14],
+    ["mail", 14],
+    ["Wi\u2011Fi", 15],
+    ["مَدْرَسَة", 16],
   ])("%s finds its text first", (query, at) => {
     expect(
       found(
@@ -65,6 +79,11 @@ describe("keywords", () => {
         query,
       ),
     ).toEqual([]);
+  });
+
+  it.each(["x", "7", "я", "ب", "猫"])("takes one word of 100,000 times %s", (letter) => {
+    const word = letter.repeat(100_000);
+    expect(found([item("tea"), item(word)], word)).toEqual([word]);
   });
 
   it("finds an answer through the question before it", () => {
@@ -105,13 +124,14 @@ describe("keywords", () => {
     expect(ranked).toEqual(items);
   });
 
-  it("finds any text by itself, and never throws", () => {
+  it("finds a word among any noise, and only the text that has it", () => {
     const property = fc.property(
       fc.string({ unit: "grapheme" }),
       fc.stringMatching(/^[a-z]{1,12}$/),
       (noise, word) => {
-        expect(found([item(`${noise} ${word}`)], word)).toHaveLength(1);
-        expect(found([item(word)], noise).length).toBeLessThan(2);
+        const text = `${noise} ${word}`;
+        expect(found([item("0123456789"), item(text)], word)).toEqual([text]);
+        expect(found([item("0123456789")], text)).toEqual([]);
       },
     );
     fc.assert(property, { seed: 1, numRuns: 500 });

@@ -4,10 +4,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { historyStore } from "../../src/history/plans.ts";
+import { historyFile } from "../../src/history/plans.ts";
 import { withLock } from "../../src/storage/lock.ts";
-import { newOwner } from "../../src/storage/lock-owner.ts";
-import { updateStore } from "../../src/storage/store.ts";
 import { textEntry } from "../support/entries.ts";
 import { start, temporaryFolder } from "../support/sandbox.ts";
 
@@ -62,10 +60,10 @@ describe("saving from many processes", () => {
   it("starts again if a program that takes no lock writes during a save", async () => {
     const { path, read } = setUp(1);
     let tries = 0;
-    await updateStore(historyStore(path), ({ add }) => {
+    await historyFile(path).update(({ add }) => {
       if (tries++ === 0) fs.writeFileSync(path, JSON.stringify([...read(), textEntry(7)]));
       add((id) => textEntry(8, { id }));
-    });
+    }, {});
     expect(stored(read())).toEqual(["1 Goal 0", "2 Goal 7", "3 Goal 8"]);
   });
 });
@@ -95,8 +93,17 @@ describe("the lock", () => {
     "is free when its holder's id was given to a newer process",
     async () => {
       const { path } = setUp();
-      fs.mkdirSync(`${path}.lock`);
-      fs.writeFileSync(join(`${path}.lock`, newOwner().replace(/-\d+-/, "-1-")), "");
+      const lock = `${path}.lock`;
+      const [ours] = await withLock(path, () => fs.readdirSync(lock));
+      const started = fs.readFileSync("/proc/self/stat", "latin1").split(") ")[1].split(" ")[19];
+      const leave = (owner) => {
+        fs.rmSync(lock, { recursive: true, force: true });
+        fs.mkdirSync(lock);
+        fs.writeFileSync(join(lock, owner), "");
+      };
+      leave(ours);
+      await expect(take(path)).rejects.toMatchObject({ code: "storage" });
+      leave(ours.replace(`-${started}-`, "-1-"));
       expect(await take(path)).toBe("taken");
     },
   );

@@ -2,7 +2,6 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import * as history from "../../src/history/plans.ts";
-import { repairStore } from "../../src/storage/repair.ts";
 import { entry, textEntry } from "../support/entries.ts";
 import { filesIn, temporaryFolder } from "../support/sandbox.ts";
 import { CLEAN, DAMAGED, ENTRIES, ORDINARY } from "../support/saved-files.ts";
@@ -11,7 +10,7 @@ function historyOf(content) {
   const folder = temporaryFolder();
   const path = join(folder, "plans_history.json");
   if (content !== undefined) fs.writeFileSync(path, content);
-  const store = history.historyStore(path);
+  const store = history.historyFile(path);
   const plan = { goal: "New", mode: "simple", timestamp: 1_800_000_000, steps: [] };
   return {
     folder,
@@ -47,6 +46,18 @@ describe("an ordinary file", () => {
     async (content) => {
       const { list, add } = historyOf(content);
       expect([list(), await add()]).toEqual([[], 1]);
+    },
+  );
+
+  it.each([
+    ["\x93CAF\xc9\x94", "“CAFÉ”"],
+    ["\x93wait\x85\x94\x97then", "“wait…”—then"],
+  ])(
+    "in Windows-1252 with %j is read rightly, beside entries that are still UTF-8",
+    (bytes, goal) => {
+      const text = Buffer.from(CLEAN).toString("latin1").replace("Goal 1", bytes);
+      const { list } = historyOf(Buffer.from(text, "latin1"));
+      expect(list().map((plan) => plan.goal)).toEqual([goal, "Bake a crème brûlée", "Goal 3"]);
     },
   );
 
@@ -109,7 +120,7 @@ describe("a damaged file", () => {
       expect(list).toThrow(cause);
       await expect(add()).rejects.toMatchObject({ code: "storage" });
       expect(text()).toBe(content);
-      const { recovered, original } = await repairStore(store, {});
+      const { recovered, original } = await store.repair({});
       expect([recovered, fs.readFileSync(original, "utf8")]).toEqual([whole.length, content]);
       expect(list()).toMatchObject(whole);
     },
@@ -120,7 +131,7 @@ describe("a damaged file", () => {
     async (content) => {
       const { add, store, folder } = historyOf(content);
       await expect(add()).rejects.toMatchObject({ code: "storage" });
-      await expect(repairStore(store, {})).rejects.toThrow("not a plan history");
+      await expect(store.repair({})).rejects.toThrow("not a plan history");
       expect(filesIn(folder)).toEqual({ "plans_history.json": content });
     },
   );
@@ -159,7 +170,7 @@ describe("deleting", () => {
     ["a broken copy", `${CLEAN}\n${CLEAN.slice(0, CLEAN.indexOf("chill"))}`],
   ])("reaches the backup of a file with %s, and takes nothing else from it", async (_, content) => {
     const { store, remove, folder } = historyOf(content);
-    await repairStore(store, {});
+    await store.repair({});
     await remove(2);
     const files = filesIn(folder);
     expect(JSON.stringify(files)).not.toMatch(/Bake|vanilla/);

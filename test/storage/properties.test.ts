@@ -3,12 +3,11 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import * as history from "../../src/history/plans.ts";
-import { repairStore } from "../../src/storage/repair.ts";
 import { filesIn, temporaryFolder } from "../support/sandbox.ts";
 import { CLEAN, ENTRIES } from "../support/saved-files.ts";
 
 const TODAY = "2027-01-04";
-const newStore = () => history.historyStore(join(temporaryFolder(), "plans_history.json"));
+const newStore = () => history.historyFile(join(temporaryFolder(), "plans_history.json"));
 const add = (store, goal, timestamp) =>
   history.addPlan(store, { goal, mode: "simple", timestamp }, TODAY, {});
 const list = (store) => history.readHistory(store).latest(Infinity).toReversed();
@@ -80,7 +79,7 @@ it("reads or refuses any cut or changed byte, and no write then loses an untouch
     );
     if (refusal) {
       expect([refusal.code, readFileSync(store.path).equals(bytes)]).toEqual(["storage", true]);
-      const { original } = await repairStore(store, {});
+      const { original } = await store.repair({});
       expect(readFileSync(original).equals(bytes)).toBe(true);
     } else if (change !== "cut") {
       expect(JSON.parse(filesIn(join(store.path, ".."))["plans_history.json"])).toHaveLength(4);

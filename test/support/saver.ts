@@ -1,6 +1,6 @@
 // A process that saves plans and prints each id once it is safe. Usage: saver.cjs FILE NAME COUNT
 import { writeSync } from "node:fs";
-import { addPlan, historyStore } from "../../src/history/plans.ts";
+import { addPlan, historyFile } from "../../src/history/plans.ts";
 import { withLock } from "../../src/storage/lock.ts";
 
 async function main([path, name, count]) {
@@ -9,7 +9,7 @@ async function main([path, name, count]) {
   }
   for (let number = 0; number < Number(count); number++) {
     const plan = { goal: `${name}-${number}`, mode: "simple", timestamp: 1, steps: [] };
-    const { id } = await addPlan(historyStore(path), plan, "2027-01-04", {});
+    const { id } = await addPlan(historyFile(path), plan, "2027-01-04", {});
     writeSync(1, `${id} ${plan.goal}\n`);
   }
   return undefined;

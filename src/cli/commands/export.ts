@@ -4,8 +4,7 @@ import { type Command, Option } from "commander";
 import { type Format, FORMATS } from "../../app/export.ts";
 import type { App } from "../../app/task-helper.ts";
 import { systemCode, TaskHelperError } from "../../errors.ts";
-import type { Store } from "../../storage/record.ts";
-import { followLinks } from "../../storage/replace.ts";
+import { followLinks } from "../../storage/files.ts";
 import { counted } from "../../text.ts";
 import { oneOf, planId } from "../arguments.ts";
 import { archivedNotice, renderAssumedWeek, renderTrouble } from "../render/trouble.ts";
@@ -70,7 +69,7 @@ async function run(
 function save({ workspace }: App, file: string, text: string): void {
   try {
     const target = followLinks(resolve(file));
-    const isOurs = ({ path }: Store): boolean => {
+    const isOurs = ({ path }: { path: string }): boolean => {
       const own = followLinks(path);
       return (
         dirname(own) === dirname(target) &&

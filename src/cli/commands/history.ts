@@ -46,7 +46,7 @@ async function history(
 ): Promise<void> {
   const most = all ? Infinity : limit;
   const { plans, total } = words
-    ? await app.searchPlans(words, most)
+    ? await app.searchPlans(words, most, terminal.run)
     : await app.listPlans(most, terminal.run);
   terminal.result(
     () => plans,

@@ -85,8 +85,8 @@ async function recall(
   const query = words.length > 0 ? checkedText("search", words.join(" ")) : undefined;
   const find = async (): Promise<Memory[]> => {
     if (query !== undefined) return app.recall(query, { ...terminal.run, limit });
-    if (key !== undefined) return [await app.recallKey(key)];
-    return (await app.listFacts()).slice(-(limit ?? Infinity));
+    if (key !== undefined) return [await app.recallKey(key, terminal.run)];
+    return (await app.listFacts(terminal.run)).slice(-(limit ?? Infinity));
   };
   const found = await find();
   const nothing = query

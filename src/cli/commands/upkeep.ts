@@ -4,6 +4,7 @@ import { counted, oneLine } from "../../text.ts";
 import { planIds } from "../arguments.ts";
 import { renderHistory } from "../render/history.ts";
 import { hanging } from "../render/layout.ts";
+import { renderTraces } from "../render/memory.ts";
 import type { Setup } from "../setup/setup.ts";
 import { requireConsent, type Terminal } from "../terminal/terminal.ts";
 
@@ -37,11 +38,12 @@ async function remove(
       );
     }
   }
-  const deleted = await app.deletePlans(ids, terminal.run);
+  const { deleted, remaining } = await app.deletePlans(ids, terminal.run);
   terminal.result(
     () => deleted.map(({ id, goal }) => ({ id, goal })),
     (screen) => deleted.flatMap(({ id, goal }) => hanging(screen, `Deleted plan ${id}: `, goal)),
   );
+  if (remaining.length > 0) terminal.aside((screen) => renderTraces(screen, remaining));
 }
 
 async function repair(app: App, terminal: Terminal): Promise<void> {

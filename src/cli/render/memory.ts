@@ -13,7 +13,8 @@ const nameOf = ({ id, kind }: Pick<Memory, "id" | "kind">): string =>
 
 function wordsOf({ kind, key, author, text }: Memory): string {
   const label = kind === "fact" ? key : author;
-  return oneLine(label ? `${label}: ${text}` : kind === "plan" ? text.split("\n", 1)[0]! : text);
+  if (kind === "plan") return oneLine(text.split("\n", 1)[0]!);
+  return oneLine(label ? `${label}: ${text}` : text);
 }
 
 /** `f1 (bad left knee), plan 3 (Train for a 10k)` */
@@ -86,14 +87,15 @@ export function renderForgotten(
       hanging(screen, cells([`Forgot ${memory.id}`, color.green]), clip(wordsOf(memory), 120)),
     );
   const more = removed.length > LISTED ? `And ${removed.length - LISTED} more. ` : "";
-  const copies = `${more}Vectors and backups are cleared too${summaries > 0 ? `, and ${summaries === 1 ? "a summary" : `${summaries} summaries`}` : ""}.`;
+  const also = ["", ", and a summary"][summaries] ?? `, and ${summaries} summaries`;
+  const copies = `${more}Vectors and backups are cleared too${also}.`;
   return stack(
     [...listed, ...hanging(screen, "", copies, color.dim)],
     remaining.length > 0 ? renderTraces(screen, remaining) : [],
   );
 }
 
-function renderTraces(screen: Screen, traces: Trace[]): string[] {
+export function renderTraces(screen: Screen, traces: Trace[]): string[] {
   const { color } = screen;
   const nameWidth = widest(traces.map(nameOf));
   const rows = traces.flatMap((trace) =>

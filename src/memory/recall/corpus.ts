@@ -1,12 +1,48 @@
-import { type History, searchablePlans } from "../../history/plans.ts";
+import { type History, readHistory } from "../../history/plans.ts";
 import type { Plan, Step } from "../../plan/plan.ts";
-import { readSaved, type Saved } from "../saved.ts";
+import type { RunOptions } from "../../progress.ts";
+import type { Saved } from "../saved.ts";
 import type { Stores } from "../stores.ts";
-import { readTurns, type Turn } from "../turns.ts";
+import type { Turn } from "../turns.ts";
 
 const PASSAGE_LENGTH = 800;
 
 export type Kind = "fact" | "note" | "plan" | "turn";
+
+const PREFIXES = { fact: "f", note: "n", plan: "", turn: "t" };
+
+/** How a user names it: `f4`, `n2`, `t17`, or a plan's number. */
+export const idOf = (kind: Kind, id: number): string => `${PREFIXES[kind]}${id}`;
+
+/** Something remembered. */
+export interface Memory {
+  /** `f4`, `n2`, `t17`, or a plan's number. */
+  id: string;
+  kind: Kind;
+  key?: string | undefined;
+  /** For a note, the passage that matched. */
+  text: string;
+  /** Unix seconds. */
+  timestamp: number;
+  /** Who said it, for a turn. */
+  author?: string | undefined;
+  session?: string | undefined;
+  /** What another program stored with it. */
+  metadata?: unknown;
+}
+
+export function toMemory({ id, kind, key, text, timestamp, turn }: Item): Memory {
+  return {
+    id,
+    kind,
+    key,
+    text: text(),
+    timestamp,
+    author: turn?.author,
+    session: turn?.session,
+    metadata: turn?.metadata,
+  };
+}
 
 /** Something that can be recalled. A note is several, one for each passage. */
 export interface Item {
@@ -20,49 +56,48 @@ export interface Item {
   text: () => string;
   key?: string | undefined;
   turn?: Turn;
-  plan?: () => Plan;
 }
 
 /** `history` is for a caller that has read it already. */
 export function readCorpus(
   stores: Stores,
   kinds: readonly Kind[] = ["fact", "note", "plan", "turn"],
-  history?: History,
+  options: RunOptions & { history?: History | undefined } = {},
 ): Item[] {
   const readers: Record<Kind, () => Item[]> = {
-    fact: () => readSaved(stores.facts).map(factItem),
-    note: () => readSaved(stores.notes).flatMap(noteItems),
-    turn: () => readTurns(stores.turns).flatMap((turn) => (turn.hidden ? [] : turnItem(turn))),
-    plan: () =>
-      (history?.searchable() ?? searchablePlans(stores.history)).map(
-        ({ id, timestamp, words, plan }) => ({
-          id: String(id),
-          kind: "plan",
-          timestamp,
-          words,
-          plan,
-          text: () => describePlan(plan()),
-        }),
-      ),
+    fact: () => stores.facts.read(options).map(factItem),
+    note: () => stores.notes.read(options).flatMap(noteItems),
+    turn: () => stores.turns.read(options).flatMap((turn) => (turn.hidden ? [] : turnItem(turn))),
+    plan: () => planItems(options.history ?? readHistory(stores.history, undefined, options)),
   };
   return kinds.flatMap((kind) => readers[kind]());
 }
 
+function planItems({ texts, get }: History): Item[] {
+  return texts().map(({ id, timestamp, words }) => ({
+    id: idOf("plan", id),
+    kind: "plan",
+    timestamp,
+    words,
+    text: () => describePlan(get(id)),
+  }));
+}
+
 export function factItem({ id, key, text, timestamp }: Saved): Item {
   const words = key === undefined ? text : `${key}: ${text}`;
-  return { id: `f${id}`, kind: "fact", timestamp, key, words, text: () => text };
+  return { id: idOf("fact", id), kind: "fact", timestamp, key, words, text: () => text };
 }
 
 function noteItems({ id, key, title, text, timestamp }: Saved): Item[] {
   return passagesOf(text).map((passage) => {
     const words = title === undefined ? passage : `${title}: ${passage}`;
-    return { id: `n${id}`, kind: "note", timestamp, key, words, text: () => words };
+    return { id: idOf("note", id), kind: "note", timestamp, key, words, text: () => words };
   });
 }
 
-function turnItem(turn: Turn): Item {
+export function turnItem(turn: Turn): Item {
   const { id, text, timestamp } = turn;
-  return { id: `t${id}`, kind: "turn", timestamp, words: text, text: () => text, turn };
+  return { id: idOf("turn", id), kind: "turn", timestamp, words: text, text: () => text, turn };
 }
 
 /** How it went matters more to the next plan than what was planned. */

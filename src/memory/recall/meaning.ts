@@ -1,7 +1,7 @@
 import { TaskHelperError } from "../../errors.ts";
 import { checkedVectors, type Embedder, type EmbedInput } from "../../model/model.ts";
-import type { RunOptions } from "../../progress.ts";
-import { clip, counted } from "../../text.ts";
+import { notify, type RunOptions } from "../../progress.ts";
+import { clip } from "../../text.ts";
 import type { Item } from "./corpus.ts";
 import { readQuery } from "./signals.ts";
 import { addVectors, keyOf, quantise, readVectors, type Vectors } from "./vector-cache.ts";
@@ -23,7 +23,7 @@ const ANCHORS = [
   "Serial numbers are stamped underneath.",
 ];
 
-export interface Index {
+interface VectorSource {
   embedder: Embedder;
   /** The user's folder, which holds the cache. */
   folder: string;
@@ -33,7 +33,7 @@ export interface Index {
 export async function scoreMeaning(
   items: Item[],
   query: string,
-  index: Index,
+  source: VectorSource,
   options: RunOptions,
 ): Promise<Float64Array> {
   const texts = [
@@ -43,7 +43,7 @@ export async function scoreMeaning(
   const { vectors, asked } = await embedMissing(
     texts,
     clip(readQuery(query, items).topic, LONGEST_TEXT),
-    index,
+    source,
     options,
   );
   const nearness = texts.map(({ key }) => cosine(asked, vectors.get(key)?.vector));
@@ -62,7 +62,7 @@ function textOf({ kind, words }: Item): string {
 async function embedMissing(
   texts: { key: string; text: string; owner: string; timestamp: number }[],
   query: string,
-  { embedder, folder }: Index,
+  { embedder, folder }: VectorSource,
   options: RunOptions,
 ): Promise<{ vectors: Vectors; asked: Int8Array }> {
   const cached = readVectors(folder, embedder.embeddingModel);
@@ -100,18 +100,16 @@ async function embedMissing(
     if (fresh.size > 0)
       await addVectors(folder, embedder.embeddingModel, fresh, options).catch(warnOnly(options));
   }
-  if (missing.length > chosen.length) {
-    const message = `Later runs will index ${counted(missing.length - chosen.length, "older item")} by meaning; keywords find them now.`;
-    options.onProgress?.({ type: "notice", message });
-  }
+  if (missing.length > chosen.length)
+    notify(options, "embeddingLater", missing.length - chosen.length);
   for (const [key, entry] of fresh) cached.set(key, entry);
   return { vectors: cached, asked: made[0]! };
 }
 
-function warnOnly({ onProgress }: RunOptions): (error: unknown) => void {
+function warnOnly(options: RunOptions): (error: unknown) => void {
   return (error) => {
     if (!(error instanceof TaskHelperError)) throw error;
-    onProgress?.({ type: "notice", message: `${error.message} The vectors will be made again.` });
+    notify(options, "vectorsNotKept", error.message);
   };
 }
 

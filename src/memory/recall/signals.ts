@@ -1,7 +1,6 @@
 // What a query says beyond its words, and what a turn's place in its conversation says about it.
 import type { Item } from "./corpus.ts";
 import { ASKS_WHEN, MONTHS, STOP_WORDS, TELLS_WHEN } from "./english.ts";
-import type { Neighbours } from "./keywords.ts";
 import { fold, termsOf } from "./terms.ts";
 
 /** An answer takes more of its meaning from the question before it than the other way round. */
@@ -17,6 +16,9 @@ const SESSION_SHARE = 0.2;
 /** People tell of things for a while after they happen. */
 const DAYS_AFTER = 7;
 const DAY = 86_400;
+
+/** For an item, the other items whose words count for it, and how much. */
+export type Neighbours = (index: number) => [index: number, share: number][];
 
 export function neighboursOf(items: Item[]): Neighbours {
   const sessions = new Map<string, number[]>();

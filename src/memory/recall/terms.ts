@@ -25,6 +25,17 @@ export function fold(text: string): string {
   return text.replace(/[\x80-\uffff]+/g, foldRun).toLowerCase();
 }
 
+/** Folded, with each hyphenated word followed by its closed form, so that "email" meets "e-mail". */
+export function searchable(text: string): string {
+  return fold(text).replace(HYPHENATED, (word) => `${word} ${word.replaceAll("-", "")}`);
+}
+
+const HYPHENATED = /\b[a-z]{1,20}(?:-[a-z]{1,20}){1,3}\b/g;
+/** Accents, Hebrew points, and Arabic vowels, hamzas and lengthening strokes. */
+const MARKS =
+  /[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]|\u0640/g;
+
+/** Characters that people type in place of one another. */
 const LETTERS: Record<string, string> = {
   ß: "ss",
   ø: "o",
@@ -34,24 +45,30 @@ const LETTERS: Record<string, string> = {
   œ: "oe",
   ı: "i",
   ς: "σ",
+  ٱ: "ا",
+  ى: "ي",
+  ة: "ه",
+  "\u2010": "-",
 };
 
 function foldRun(run: string): string {
   return run
     .normalize("NFKD")
     .toLowerCase()
-    .replace(/[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]/g, "")
-    .replace(/[ßøłđæœıς]/g, (letter) => LETTERS[letter]!)
+    .replace(MARKS, "")
+    .replace(/[ßøłđæœıςٱىة\u2010]/g, (letter) => LETTERS[letter]!)
     .normalize("NFC");
 }
 
+const BASE_FORMS = new Map(IRREGULAR.flatMap((forms) => forms.map((form) => [form, forms[0]!])));
+
 export function stemOf(word: string): string {
-  return stem(IRREGULAR.find((forms) => forms.includes(word))?.[0] ?? word);
+  return stem(BASE_FORMS.get(word) ?? word);
 }
 
 /** A query's terms. Stop words count only when there is nothing else. */
 export function termsOf(query: string): Term[] {
-  const text = fold(query);
+  const text = searchable(query);
   // Unicode classes are slow to compile, and most queries do without them.
   const pattern = /^[ -~\s]*$/.test(text)
     ? /[a-z\d]+/g

@@ -1,12 +1,12 @@
 // Vectors can always be made again, so they live in a plain binary file for each model, which is
 // thrown away if it makes no sense. A record is the digest of a text, its item's id and its vector.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { systemCode } from "../../errors.ts";
 import { digest } from "../../json.ts";
 import type { RunOptions } from "../../progress.ts";
+import { replaceFile, storageError } from "../../storage/files.ts";
 import { withLock } from "../../storage/lock.ts";
-import { replaceFile } from "../../storage/replace.ts";
-import { storageError } from "../../storage/system-error.ts";
 
 const [HEADER, KEY, OWNER] = [4, 24, 16];
 
@@ -53,9 +53,9 @@ export async function dropVectors(
   owners: string[],
   options: RunOptions,
 ): Promise<void> {
-  if (owners.length === 0 || !existsSync(cacheFolder(folder))) return;
+  if (owners.length === 0) return;
   const doomed = new Set(owners);
-  const names = readdirSync(cacheFolder(folder)).flatMap((name) => /^\w+\.bin/.exec(name) ?? []);
+  const names = filesIn(cacheFolder(folder)).flatMap((name) => /^\w+\.bin/.exec(name) ?? []);
   for (const name of new Set(names)) {
     await rewrite(
       join(cacheFolder(folder), name),
@@ -63,6 +63,15 @@ export async function dropVectors(
       new Map(),
       options,
     );
+  }
+}
+
+function filesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (systemCode(error) === "ENOENT" || systemCode(error) === "ENOTDIR") return [];
+    throw storageError(error, "read", folder);
   }
 }
 

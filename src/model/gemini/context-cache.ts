@@ -1,9 +1,7 @@
 import { TaskHelperError } from "../../errors.ts";
-import { digest, type JsonObject } from "../../json.ts";
+import { digest } from "../../json.ts";
 import { notify, type RunOptions } from "../../progress.ts";
-import { simpleStore, type StoredRecord } from "../../storage/record.ts";
-import { recordOf } from "../../storage/snapshot.ts";
-import { readRecords, updateStore } from "../../storage/store.ts";
+import { cacheFile, type CacheRecord } from "../cache-file.ts";
 import type { CacheSettings } from "../model.ts";
 import { callGemini, type GeminiConnection } from "./client.ts";
 import type { Preamble } from "./messages.ts";
@@ -33,38 +31,32 @@ export async function contextCache(
   const leastTokens = Math.max(wanted.minTokens, model.includes("gemini-2") ? 2048 : 4096);
   if (JSON.stringify(preamble).length / CHARACTERS_PER_TOKEN < leastTokens) return undefined;
 
-  const store = simpleStore(wanted.path, "list of context caches", "digest");
+  const file = cacheFile(wanted.path);
   const key = digest([model, preamble, connection.apiKey, connection.vertex, connection.baseUrl]);
   const timestamp = Math.floor(Date.now() / 1000);
-  const isLive = (record: StoredRecord): boolean =>
-    Number(record.expires) > timestamp + MARGIN_SECONDS;
-  const note = (fields: JsonObject): Promise<void> =>
-    updateStore(
-      store,
-      ({ rows, add, replace }) => {
-        const records = rows.map((row) => recordOf(store.kind, row));
-        // An expired record's place is used again, so the file does not grow.
-        const own = records.findIndex((record) => record.digest === key);
-        const row = rows[own >= 0 ? own : records.findIndex((record) => !isLive(record))];
-        if (row) replace(row, ({ id }) => ({ id, timestamp, digest: key, ...fields }));
-        else add((id) => ({ id, timestamp, digest: key, ...fields }));
-      },
-      options,
-    );
+  const isLive = ({ expires }: CacheRecord): boolean => expires > timestamp + MARGIN_SECONDS;
+  const save = (fields: Pick<CacheRecord, "name" | "expires" | "uses">): Promise<void> =>
+    file.update(({ items, add, put }) => {
+      // An expired record's place is used again, so the file does not grow.
+      const old =
+        items().find((each) => each.digest === key) ?? items().find((each) => !isLive(each));
+      if (old) put({ id: old.id, timestamp, digest: key, ...fields });
+      else add((id) => ({ id, timestamp, digest: key, ...fields }));
+    }, options);
   const discard = (): Promise<void> => {
     notify(options, "cacheGone");
-    return note({ expires: 0 });
+    return save({ expires: 0, uses: 0 });
   };
 
-  const known = readRecords(store).find((record) => record.digest === key && isLive(record));
+  const known = file.read().find((record) => record.digest === key && isLive(record));
   if (known && typeof known.name !== "string") return undefined;
-  if (known && Number(known.uses) < wanted.uses) {
-    await note({ name: known.name, expires: known.expires, uses: Number(known.uses) + 1 });
+  if (known && known.uses < wanted.uses) {
+    await save({ name: known.name, expires: known.expires, uses: known.uses + 1 });
     return { name: String(known.name), discard };
   }
   const name = await create(wanted, known?.name, options);
-  // A refusal is noted too, so that a free key is not asked again on every turn.
-  await note({ name, expires: timestamp + ttlSeconds, uses: 1 });
+  // A refusal is saved too, so that a free key is not asked again on every turn.
+  await save({ name, expires: timestamp + ttlSeconds, uses: 1 });
   return name === undefined ? undefined : { name, discard };
 }
 
