@@ -1,7 +1,7 @@
 import { TaskHelperError } from "../errors.ts";
 import type { JsonObject } from "../json.ts";
 import { toMarkdown, withoutLabels } from "../plan/markdown.ts";
-import type { Plan } from "../plan/plan.ts";
+import { INBOX, type Plan } from "../plan/plan.ts";
 import { notify, type RunOptions } from "../progress.ts";
 import { type Collection, collection, type Snapshot, type Table } from "../storage/collection.ts";
 import { clip } from "../text.ts";
@@ -9,7 +9,6 @@ import { type Day, toDayNumber } from "../time/day.ts";
 import { progressOf, readPlan, tidyPlan, writePlan } from "./plan-record.ts";
 
 export const HISTORY_FILE = "plans_history.json";
-export const INBOX = "Inbox";
 
 /** Work this recent still shapes the schedule, even in a plan that is over. */
 const RECENT_DAYS = 14;
@@ -42,7 +41,7 @@ function marksOf(record: JsonObject): number[] {
   const marks: Record<Mark, number> = {
     active: Number(isActive),
     timed: Number(isTimed),
-    inbox: Number(record.goal === INBOX && record.archived !== true),
+    inbox: Number(record.goal === INBOX && Array.isArray(record.steps) && record.archived !== true),
     firstDay: days.reduce((a, b) => Math.min(a, b), Infinity),
     lastDay: days.reduce((a, b) => Math.max(a, b), -Infinity),
   };
@@ -88,7 +87,7 @@ export async function addPlan(
   return { id: saved.table.lastId, history: viewOf(saved, today) };
 }
 
-/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. */
+/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. One with id 0 is added. */
 export async function changePlans(
   file: HistoryFile,
   change: (history: History) => Plan[],
@@ -98,6 +97,10 @@ export async function changePlans(
   const saved = await file.save((editor) => {
     const history = viewOf(editor, today);
     for (const after of change(history)) {
+      if (after.id === 0) {
+        editor.add((id) => ({ ...after, plan: toMarkdown(after), id }));
+        continue;
+      }
       const before = history.get(after.id);
       if (JSON.stringify(before) === JSON.stringify(after)) continue;
       editor.put({ ...after, plan: textOf(before, after), changes: (before.changes ?? 0) + 1 });

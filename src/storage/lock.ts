@@ -2,7 +2,6 @@
 // lock from a holder that is merely slow.
 import {
   mkdirSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   renameSync,
