@@ -26,7 +26,8 @@ const RESPELLINGS: [RegExp, string][] = [
   [/\bweds\b/, "wed"],
   [/\b(?:tomorow|tommorr?ow)\b/, "tomorrow"],
   [/\b([a-z]{3,4})\.(?= |$)/g, "$1"],
-  [/\b(?:a|1) fortnight\b/, "2 weeks"],
+  [/\b(?:a|1) fortnight\b|^fortnight$/, "2 weeks"],
+  [/^(?:the )?week after next$/, "in 2 weeks"],
   [/\b(days?|weeks?|months?|years?)['’]?s? time$/, "$1"],
   [/^the |^(?:this |the )?coming |[.,]$/g, ""],
   [/^day after tomorrow$/, "in 2 days"],
@@ -41,6 +42,7 @@ export function readingsOf(words: string, today: Day, direction: Direction): Rea
   if (words.length > 100) return [];
   const text = RESPELLINGS.reduce((result, [from, to]) => result.replace(from, to), words);
   const readings =
+    monthReadings(text, today, direction) ??
     numericReadings(text, today, direction) ??
     periodReadings(text, today, direction) ??
     offsetReadings(text, today, direction) ??
@@ -86,6 +88,13 @@ function inferYear(
     .map((range) => ({ ...range, missing: "year" }));
 }
 
+/** `feb`: chrono takes a month's short name only beside a day or a year. */
+function monthReadings(text: string, today: Day, direction: Direction): Reading[] | undefined {
+  const [first] = /^[a-z]{3,4}$/.test(text) ? chronoReadings(`1 ${text} 2000`, today, "any") : [];
+  if (!first) return undefined;
+  return inferYear((each) => wholeMonth(each, partsOf(first.from)[1]!), today, direction);
+}
+
 function numericReadings(text: string, today: Day, direction: Direction): Reading[] | undefined {
   const [, a, b, c] = /^(\d{1,4})[-/. ]+(\d{1,2})(?:[-/. ]+(\d{1,4}))?$/.exec(text) ?? [];
   if (!a || !b) return undefined;
@@ -99,6 +108,12 @@ function numericReadings(text: string, today: Day, direction: Direction): Readin
 
 /** `next week`, `this weekend`, `last month`. chrono gives one day of each, not always inside it. */
 function periodReadings(text: string, today: Day, direction: Direction): Reading[] | undefined {
+  const [, inside] = /^week (?:of|beginning|commencing) (.+)$/.exec(text) ?? [];
+  if (inside) {
+    return readingsOf(inside, today, direction).flatMap(({ from }) =>
+      readingsOf("week", from, direction),
+    );
+  }
   const [, which, period] = /^(?:(this|next|last) )?(week|weekend|month|year)$/.exec(text) ?? [];
   if (!period) return undefined;
   const [year = 0, month = 0] = partsOf(today);

@@ -27,13 +27,19 @@ export function normalized(typed: string): string {
 
 /** Minutes from `45`, `45m`, `.5h`, `1h30`, `1:30`, `half an hour` or `1 hour and 30 minutes`. */
 export function readMinutes(typed: string): number | undefined {
-  const text = normalized(typed)
-    .replace(/^(?:a )?(?:half|1\u20442)(?: an |[- ])?(?:hour|hr|h)$/, "30")
+  const text = normalized(typed.replace(/ ?(?:½|\b1\/2)/, ".5"))
+    .replace(/(?<=[a-z])\.$/, "")
+    .replace(/^(?:a )?(?:half|\.5)(?: an |[- ])?(?:hour|hr|h)$/, "30")
     .replace(/^(?:a )?quarter (?:of an )?hour$/, "15")
+    .replace(/^3 quarters of an hour$/, "45")
+    .replace(/^a couple (?:of )?/, "2 ")
+    .replace(/ and a quarter$/, " 15")
     .replace(/^an? /, "1 ")
     .replace(/^(\d+) (?:and a half hours?|hours? and a half)$/, "$1.5h");
   const [, hours, minutes] = AMOUNT.exec(text) ?? [];
   if (hours === undefined && minutes === undefined) return undefined;
+  // `1.30h` may be an hour and a half.
+  if (/[.,](?:15|30|45) ?h/.test(text)) return undefined;
   // `1:5` and `1:75` are slips, not amounts.
   if (text.includes(":") && !/^\d+:[0-5]\d$/.test(text)) return undefined;
   const total = Math.round(Number(hours?.replace(",", ".") ?? 0) * 60) + Number(minutes ?? 0);

@@ -53,7 +53,7 @@ const PARTICIPLE =
 /** "Get the house painted by Friday" has a participle, and is a deadline all the same. */
 const WISH = anyOf("get, getting, have, be, want, need");
 const OPENS_WITH_START =
-  /^(?:i (?:want|need|plan|would like) to )?(?:start|begin|restart|resume)\b/;
+  /^(?:i (?:want|need|plan|would like) to )?(?:start|begin|restart|resume|kick off)\b/;
 
 /** The deadline and the start that a goal states in plain English, such as "by 20 March". */
 export function datesIn(goal: string, today: Day): GoalDates {
@@ -99,6 +99,7 @@ function phraseAt(
   today: Day,
 ): Phrase | undefined {
   const typed = text.slice(marker.index + marker[0].length, to);
+  if (/[.,]$/.test(typed)) return undefined;
   const { date, time } = splitTime(normalized(typed));
   const [day] = daysMeant(date, today, { direction: "future", edge: "last" });
   if (!day || isLookalike(typed, date)) return undefined;
@@ -131,14 +132,15 @@ function phraseAt(
 
 /** Words that parse as a date, but are likely to be something else. */
 function isLookalike(typed: string, date: string): boolean {
-  const isTitleOrAcronym = /\b(?:Day|Week|Month|Year)s?$|^(?:SAT|SUN|MAR|sun|Tomorrow)$/.test(
-    typed,
-  );
+  const isTitleOrAcronym =
+    /\b(?:Day|Week|Weekend|Month|Year)s?$|^(?:SAT|SUN|MAR|sun|Tomorrow)$/.test(typed);
   const isNoun = /^(?:week|month|year|weekend|now)$|^the (?:week|month|year|[a-z]{3}|march)$/.test(
     date,
   );
   const isAmount =
-    /\d ?[dhmswy]$|^\d+[-/. ]+\d+$|^\d+\.\d+ [a-z]|\b(?:hours?|hrs?|quarters?)\b/.test(date);
+    /^\d+(?:st|nd|rd|th)?$|\d ?[dhmswy]$|^\d+[-/. ]+\d+$|^\d+\.\d+ [a-z]|\b(?:hours?|hrs?|quarters?)\b/.test(
+      date,
+    );
   const isVague = /\b(?:few|several|half|last|ago)\b|^next year$/.test(date);
   return isTitleOrAcronym || isNoun || isAmount || isVague;
 }
@@ -197,7 +199,7 @@ function isPlainDeadline(phrase: Phrase): boolean {
 
 const RECORD = anyOf("time, first, best, worst, most, biggest");
 const JOURNEY = anyOf(
-  "see, visit, tour, explore, travel, trip, itinerary, cross, hike, walk, cycle, drive",
+  "see, visit, tour, explore, travel, trip, itinerary, cross, across, hike, walk, cycle, drive",
 );
 const TOPIC = anyOf("about, after, what, why, when, where, if");
 const WORK_WITH_A_TITLE =
@@ -206,12 +208,11 @@ const WORK_WITH_A_TITLE =
 /** "In 3 days" may also be a record, a rate, the length of a journey or the end of a title. */
 function isCountdown({ date, clause }: Phrase): boolean {
   const isRate = /^(?:a|1) day$/.test(date) || (/^(?:a|1) week$/.test(date) && /\d/.test(clause));
+  const isLimit = /^(?:a|1) /.test(date) && /\b(?:than|at most|at least)\b/.test(clause);
   const isPolicy = /\b(?:reply|respond|answer)\b| to$/.test(clause);
-  return (
-    !isRate &&
-    !isPolicy &&
-    ![RECORD, JOURNEY, TOPIC, WORK_WITH_A_TITLE].some((each) => each.test(clause))
-  );
+  const isJourney = JOURNEY.test(clause) && !/^(?:learn|prepare|train)\b/.test(clause);
+  if (isRate || isLimit || isPolicy || isJourney) return false;
+  return ![RECORD, TOPIC, WORK_WITH_A_TITLE].some((each) => each.test(clause));
 }
 
 /** "On 14 March", "on Saturday at 7pm" or "next Thursday", as the day when the goal happens. */
@@ -224,7 +225,8 @@ function isAppointment({
   daysAhead,
   clause,
 }: Phrase): boolean {
-  if (isSpan || TOPIC.test(clause) || /\bfrom\b/.test(clause)) return false;
+  if (isSpan || TOPIC.test(clause) || /\b(?:from|cancel|reschedule|postpone)\b/.test(clause))
+    return false;
   if (marker === "")
     return /day$|^tomorrow$/.test(date) && !/\b(?:better|brighter|of)$/.test(clause);
   if (/\b(?:essay|report|article|paper|book|talk|lesson|research|up|reflect)$/.test(clause))

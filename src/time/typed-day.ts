@@ -115,7 +115,9 @@ export function readDays(
   { direction = "future" }: DayOptions = {},
 ): DayRange[] {
   const text = normalized(typed)
-    .replace(/^(?:from|on) /, "")
+    .replace(/^between (.+?) and /, "$1 to ")
+    .replace(/^(?:from|on|for|all(?: of)?) /, "")
+    .replace(/^(?:the )?rest of /, "today to ")
     .replace(/^(?:until|till) /, "today to ");
   const items =
     rangeReadings(text, today, direction).length > 0
@@ -146,6 +148,8 @@ function rangeReadings(text: string, today: Day, direction: Direction): DayRange
         : reading;
     });
 
+  const lasting = lastingReadings(text, today, read);
+  if (lasting) return lasting;
   // The hyphens of 14-Mar-2027 join one date.
   if (!text.includes(" ") && read(text).length > 0) return read(text);
   for (const { index, 0: separator } of text.matchAll(RANGE_SEPARATOR)) {
@@ -168,6 +172,24 @@ function rangeReadings(text: string, today: Day, direction: Direction): DayRange
     if (ranges.length > 0) return ranges;
   }
   return read(text);
+}
+
+const LENGTH = String.raw`(?:an?|\d+) (?:day|week|fortnight|month)s?`;
+const LASTING = new RegExp(
+  `^(?:(?<first>.+) for |(?:the )?next (?=\\d))?(?<length>${LENGTH})(?: (?:from|starting) (?<start>.+))?$`,
+);
+
+/** `3 days`, `8 feb for a week`, `2 weeks from monday`: among days, these are a length and not a date. */
+function lastingReadings(
+  text: string,
+  today: Day,
+  read: (words: string) => Reading[],
+): DayRange[] | undefined {
+  const { first, length, start } = LASTING.exec(text)?.groups ?? {};
+  if (!length) return undefined;
+  return read(first ?? start ?? today).flatMap(({ from }) =>
+    readingsOf(`in ${length}`, from, "future").map(({ to }) => ({ from, to: addDays(to, -1) })),
+  );
 }
 
 /** Lends a bare day of the month its neighbour's month: `8` and `14 feb`, or `feb 8` and `14`. */

@@ -6,6 +6,8 @@ const MONDAY = "2027-01-04";
 describe("the dates in a goal", () => {
   it.each([
     ["move house in six weeks", "2027-02-15"],
+    ["Learn to drive in three months.", "2027-04-04"],
+    ["Paint the fence by the end of feb", "2027-02-28"],
     ["Learn to juggle within 30 days", "2027-02-03"],
     ["Run a 5k in the next 8 weeks", "2027-03-01"],
     ["Learn how to swim by June", "2027-06-30"],
@@ -58,6 +60,9 @@ describe("the dates in a goal", () => {
     "Learn algebra before the SAT",
     "Make placards before the march",
     "Read Around the World in 80 Days",
+    "Spend less than $500 in a month",
+    "Cancel the flight on 14 March",
+    "Learn songs by The Weekend",
     "watch how to lose a guy in 10 days",
     "Clean the attic for the first time in 5 years",
     "Call the friends I haven't seen in 3 years",

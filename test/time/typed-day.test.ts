@@ -24,6 +24,8 @@ describe("a typed date", () => {
     ["in two months", "2027-02-25"],
     ["February", "2027-02-28"],
     ["end of March", "2027-03-31"],
+    ["feb", "2027-02-28"],
+    ["end of sept", "2027-09-30"],
     ["end of the month", "2026-12-31"],
     ["December", "2026-12-31"],
     ["next month", "2027-01-31"],
@@ -148,6 +150,14 @@ describe("typed days", () => {
       .join(" ");
 
   it.each([
+    ["for 3 days", "2027-01-04..2027-01-06"],
+    ["the next two weeks", "2027-01-04..2027-01-17"],
+    ["in 3 days", "2027-01-07"],
+    ["8 feb for a week", "2027-02-08..2027-02-14"],
+    ["a week from 8 feb", "2027-02-08..2027-02-14"],
+    ["week of 10 feb", "2027-02-08..2027-02-14"],
+    ["between 8 and 14 feb", "2027-02-08..2027-02-14"],
+    ["the rest of the month", "2027-01-04..2027-01-31"],
     ["today", MONDAY],
     ["2027-02-08", "2027-02-08"],
     ["14-Mar-2027", "2027-03-14"],

@@ -12,6 +12,10 @@ describe("a typed duration", () => {
     [".5h", 30],
     ["½ hour", 30],
     ["half an hour", 30],
+    ["1/2 an hour", 30],
+    ["1½ hours", 90],
+    ["an hour and a quarter", 75],
+    ["90 min.", 90],
     ["an hour", 60],
     ["an hour and a half", 90],
     ["two and a half hours", 150],
@@ -19,7 +23,7 @@ describe("a typed duration", () => {
     ["Forty-five mins", 45],
   ])("%s is %i minutes", (typed, minutes) => expect(readMinutes(typed)).toBe(minutes));
 
-  it.each(["", "soon", "-5", "1.5", "1:75", "2 days", "1h or 2h", "1h and"])(
+  it.each(["", "soon", "-5", "1.5", "1:75", "1.30h", "2 days", "1h or 2h", "1h and"])(
     "%j is not one",
     (typed) => expect(readMinutes(typed)).toBeUndefined(),
   );
