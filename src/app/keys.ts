@@ -4,6 +4,7 @@ import type { PreparedModel } from "../model/prepare.ts";
 
 /** A shorter "key" is a placeholder, and hiding it would mangle ordinary words. */
 const SHORTEST_KEY = 8;
+const LONGEST_KEY = 210;
 
 /** Google's and OpenAI's keys, known by their shape even when they are not in the settings. */
 const KEY_SHAPES = [/AIza[\w-]{35}/, /AQ\.[\w-]{40,200}/, /sk-(?=[\w-]{0,40}[A-Z])[\w-]{40,200}/];
@@ -32,6 +33,10 @@ export function redactAll<T>(value: T, keys: readonly string[]): T {
   return clean(value) as T;
 }
 
+/** A stream's last word may be the start of a key, so it waits for the next piece. */
+const finishedWords = (text: string): string =>
+  text.slice(0, -LONGEST_KEY) + text.slice(-LONGEST_KEY).replace(/[\w.-]+$/, "");
+
 /** A model that is neither told a key nor able to say one. */
 export function withoutKeys(model: PreparedModel, keys: readonly string[]): PreparedModel {
   const generate: Model["generate"] = async (request, options = {}) => {
@@ -42,8 +47,9 @@ export function withoutKeys(model: PreparedModel, keys: readonly string[]): Prep
     );
     const { parts, ...reply } = await model.generate(
       { ...request, system: redact(request.system, keys), messages },
-      { ...options, onText: onText && ((text) => onText(redact(text, keys))) },
+      { ...options, onText: onText && ((text) => onText(redact(finishedWords(text), keys))) },
     );
+    if (reply.text) onText?.(redact(reply.text, keys));
     return { ...redactAll(reply, keys), parts };
   };
   return { ...model, generate };

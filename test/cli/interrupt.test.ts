@@ -3,17 +3,17 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { entry } from "../support/entries.ts";
 import { silence } from "../support/gemini.ts";
-import { hasPty, inTerminal } from "../support/pty.ts";
+import { cursorStates, hasPty, inTerminal } from "../support/pty.ts";
 import { closedAfterTest, sandbox } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
 
-async function interrupt(box, args, shown) {
+async function interrupt(box, args, shown, { spins = true } = {}) {
   const running = inTerminal(box, args);
   await expect.poll(() => running.seen.stdout).toContain(shown);
   running.type("\x03");
   const { code, stdout } = await running;
   expect(code).toBe(130);
-  expect(stdout.lastIndexOf("\x1b[?25h")).toBeGreaterThanOrEqual(stdout.lastIndexOf("\x1b[?25l"));
+  expect(cursorStates(stdout).slice(-2)).toEqual(spins ? ["hidden", "shown"] : []);
   expect(stdout).not.toContain("Error");
   return readdirSync(box.home, { recursive: true }).filter((name) => /\.(lock|tmp)/.test(name));
 }
@@ -50,7 +50,7 @@ describe.runIf(hasPty)(
       box.seed([entry(1, [{}])]);
       mkdirSync(`${box.historyPath}.lock`);
       writeFileSync(join(`${box.historyPath}.lock`, "1-1-x@elsewhere"), "");
-      expect(await interrupt(box, ["done", "1.1"], "Waiting")).toHaveLength(2);
+      expect(await interrupt(box, ["done", "1.1"], "Waiting", { spins: false })).toHaveLength(2);
     });
   },
 );

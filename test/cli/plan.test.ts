@@ -38,7 +38,7 @@ describe("making a plan", () => {
     expect(Object.keys(saved).slice(0, 5)).toEqual(["goal", "plan", "mode", "timestamp", "id"]);
     expect(saved).toMatchObject({ goal: "Train for a 10k", mode: "reasoned", id: 1 });
     expect(saved.plan).toContain("- [ ] Buy running shoes (45m)");
-    expect(saved.timestamp - Date.parse("2027-01-04T09:00Z") / 1000).toBeLessThan(60);
+    expect(new Date(saved.timestamp * 1000).toISOString()).toMatch(/^2027-01-04T09:0/);
   });
 
   it("is one request in simple mode, and stores the model that really answered", async () => {

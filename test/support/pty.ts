@@ -11,3 +11,12 @@ export function inTerminal({ cwd, env }, args, columns = 80) {
   const running = start("script", ["-qec", script, "/dev/null"], options);
   return Object.assign(running, { type: (keys) => running.child.stdin.write(keys) });
 }
+
+/** Each change in whether the cursor can be seen. */
+export function cursorStates(output) {
+  const states = output
+    .split("\x1b[?25")
+    .slice(1)
+    .map((rest) => (rest[0] === "l" ? "hidden" : "shown"));
+  return states.filter((state, at) => state !== (states[at - 1] ?? "shown"));
+}
