@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { noSkips } from "./test/support/no-skips.ts";
 
 const shared = {
   setupFiles: ["test/support/environment.ts"],
@@ -8,7 +9,8 @@ const shared = {
 export default defineConfig({
   test: {
     globalSetup: ["test/support/build.ts"],
-    // Much of the time goes to waiting out retries in child processes.
+    reporters: ["default", ...(process.env.TEST_NO_SKIPS ? [noSkips] : [])],
+    // A worker spends much of its time waiting for child processes.
     maxWorkers: 3,
     projects: [
       {

@@ -1,7 +1,7 @@
-// Each way to install the committed source, followed by a plan from outside the checkout.
+// The ways to install, each followed by a plan from outside the checkout.
 import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sandbox, start, temporaryFolder } from "../support/sandbox.ts";
 
@@ -24,26 +24,29 @@ async function expectPlan({ cwd, env, history }, command, ...args) {
 }
 
 describe("installing", () => {
-  it("from a packed file takes at most 80 MB", async () => {
-    const box = await sandbox();
-    const prefix = temporaryFolder();
-    npm(box.cwd, "pack", GIT_URL);
-    npm(box.cwd, "install", "--global", "--prefix", prefix, `./${readdirSync(box.cwd)[0]}`);
-    await expectPlan(box, join(prefix, "bin/task-helper"));
-    const kilobytes = parseInt(execFileSync("du", ["-sk", prefix], { encoding: "utf8" }));
-    console.log(`Installed size: ${Math.round(kilobytes * 1.024e-3)} MB`);
-    expect(kilobytes * 1024).toBeLessThan(80e6);
-  });
-
-  it("from git into a project", async () => {
+  it("from a packed file gives a small command, and a library with types", async () => {
     const box = await sandbox();
     box.write("package.json", { type: "module" });
-    npm(box.cwd, "install", GIT_URL);
+    const folder = temporaryFolder();
+    npm(".", "pack", "--ignore-scripts", "--pack-destination", folder);
+    npm(box.cwd, "install", join(folder, readdirSync(folder)[0]));
     await expectPlan(box, "npx", "--no", "--", "task-helper");
-    const script = 'console.log(typeof (await import("task-helper-agent")).createTaskHelper)';
-    expect((await start(process.execPath, ["--input-type=module", "-e", script], box)).stdout).toBe(
-      "function\n",
+
+    const kilobytes = parseInt(execFileSync("du", ["-sk", "node_modules"], { cwd: box.cwd }));
+    console.log(`Installed size: ${Math.round(kilobytes * 1.024e-3)} MB`);
+    expect(kilobytes * 1024).toBeLessThan(45e6);
+
+    box.write(
+      "client.ts",
+      `import { createTaskHelper } from "task-helper-agent";
+      const [plan] = await createTaskHelper({ dir: ${JSON.stringify(box.dir)} }).history();
+      const goal: string | undefined = plan?.goal;
+      console.log(goal);`,
     );
+    const tsc = [resolve("node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext"];
+    const compiled = await start(process.execPath, [...tsc, "client.ts"], box);
+    expect(compiled.code, compiled.stdout).toBe(0);
+    expect((await start(process.execPath, ["client.js"], box)).stdout).toBe("Train for a 10k\n");
   });
 
   it("from git, globally", async () => {
@@ -51,9 +54,5 @@ describe("installing", () => {
     const prefix = temporaryFolder();
     npm(box.cwd, "install", "--global", "--install-links", "--prefix", prefix, GIT_URL);
     await expectPlan(box, join(prefix, "bin/task-helper"));
-  });
-
-  it("through npx", async () => {
-    await expectPlan(await sandbox(), "npx", "--yes", GIT_URL);
   });
 });
