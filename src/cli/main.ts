@@ -3,7 +3,7 @@ import { type ErrorCode, messageOf, TaskHelperError } from "../errors.ts";
 import { complete } from "./arguments.ts";
 import { addCommands, usageError } from "./program.ts";
 import { hintFor } from "./render/remedy.ts";
-import { route, SHORT_HELP } from "./route.ts";
+import { route, sentenceHint, SHORT_HELP } from "./route.ts";
 import type { SettingFlags } from "./setup/settings.ts";
 import { createSetup } from "./setup/setup.ts";
 import { openTerminal, type OutputFlags, type Terminal } from "./terminal/terminal.ts";
@@ -17,6 +17,9 @@ const EXIT: Record<ErrorCode | "bug" | "interrupted", number> = {
   storage: 6,
   interrupted: 130,
 };
+
+/** Commands that begin many a goal, and whose arguments commander does not check. */
+const TAKES_NO_TEXT = /^(?:move|skip|done|delete|edit|away|week|free)$/;
 
 async function main(argv: string[]): Promise<number> {
   const program = new Command("task-helper");
@@ -34,7 +37,7 @@ async function main(argv: string[]): Promise<number> {
     // An error may quote what was typed, and that may be a key.
     await setup.keys();
     if (!(error instanceof CommanderError)) {
-      return report(error, terminal, program.args[0], argv.includes("--verbose"));
+      return report(error, terminal, program, argv.includes("--verbose"));
     }
     if (error.message === SHORT_HELP) terminal.aside(() => [SHORT_HELP]);
     else if (error.code !== "commander.help") terminal.fail(usageError(error, program));
@@ -44,12 +47,8 @@ async function main(argv: string[]): Promise<number> {
   }
 }
 
-function report(
-  error: unknown,
-  terminal: Terminal,
-  command: string | undefined,
-  verbose: boolean,
-): number {
+function report(error: unknown, terminal: Terminal, program: Command, verbose: boolean): number {
+  const [command = ""] = program.args;
   const isExpected = error instanceof TaskHelperError;
   if (!isExpected) {
     const hint =
@@ -58,6 +57,8 @@ function report(
   } else if (error.code === "not_found" && (command === "recall" || command === "forget")) {
     // Not knowing something is an answer, and no mistake of the user's.
     terminal.notice(`${error.message} ${hintFor(error)}`);
+  } else if (error.code === "input" && TAKES_NO_TEXT.test(command)) {
+    terminal.error(error.message, sentenceHint(program, hintFor(error)));
   } else terminal.fail(error);
   for (let cause = verbose && error; cause instanceof Error; cause = cause.cause) {
     terminal.notice(cause.stack ?? cause.message);

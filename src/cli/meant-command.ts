@@ -23,7 +23,7 @@ const PLAN = /^\d+,?$/;
 const MEMORY = /^[fnt]\d+,?$/i;
 const FILE = /^\S+\.(?:md|txt|json|ics|csv|pdf)$/i;
 const DATE_WORD = new RegExp(
-  String.raw`^(?:[\d.,:/+-]|st|nd|rd|th|[ap]m|${MONTH}|${WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun|today|tomorrow|yesterday|noon|morning|evening|(?:h|hr|hour|min|minute|day|week|weekend|month|year)s?|[mwd]|this|next|last|the|an?|of|to|at|in|for|from|until|and|ago)+$`,
+  String.raw`^(?:[\d.,:/+-]|st|nd|rd|th|[ap]m|${MONTH}|${WEEKDAY}|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun|today|tomorrow|yesterday|noon|morning|evening|(?:h|hr|hour|min|minute|day|week|weekend|month|year)s?|[mwd]|this|next|last|the|an?|of|to|at|in|for|from|until|and|ago|times)+$`,
   "i",
 );
 

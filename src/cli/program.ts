@@ -13,7 +13,7 @@ import { addMemoryServiceCommand } from "./commands/memory-service.ts";
 import { addPlanCommand } from "./commands/plan.ts";
 import { addReviseCommand } from "./commands/revise.ts";
 import { addUpkeepCommands } from "./commands/upkeep.ts";
-import { meantCommand, quoted } from "./meant-command.ts";
+import { sentenceHint } from "./route.ts";
 import type { Setup } from "./setup/setup.ts";
 import type { Terminal } from "./terminal/terminal.ts";
 
@@ -97,16 +97,9 @@ export function usageError(error: CommanderError, program: Command): TaskHelperE
 }
 
 function usageHint(problem: string, suggestion: string | undefined, program: Command): string {
-  const { args } = program;
-  const [command = "", ...words] = args;
+  const [command = ""] = program.args;
   const help = `See task-helper ${command.startsWith("-") ? "" : `${command} `}--help.`;
-  const isSentence =
-    /^too many arguments|^command-argument/.test(problem) &&
-    words.every((word) => word[0] !== "-" && !word.includes(" ")) &&
-    words.some((word) => /\D{2}/.test(word));
-  const meant = isSentence && meantCommand(program, args.join(" "));
-  if (meant) return `Did you mean: task-helper ${meant}`;
-  if (isSentence) return `${help} If it is your goal, quote it: task-helper ${quoted(args)}`;
+  if (/^too many arguments|^command-argument/.test(problem)) return sentenceHint(program, help);
   if (/^unknown option '.* /.test(problem)) return "Put -- before a text that begins with a dash.";
   if (/^unknown option '--(api-?)?key/.test(problem)) return "Set GEMINI_API_KEY instead.";
   return suggestion?.slice(1, -1) ?? help;

@@ -76,24 +76,38 @@ function refuseNonGoal(program: Command, words: string[]): void {
   throw new TaskHelperError("input", "A goal of several words needs quotes.", hint);
 }
 
+/** Adds to the hint for bad arguments, if they and the command may be a sentence without quotes. */
+export function sentenceHint(program: Command, hint: string): string {
+  const { args } = program;
+  const words = args.slice(1);
+  const isSentence =
+    words.every((word) => !/^-|[ =]/.test(word)) &&
+    words.some((word) => /\p{L}{2}/u.test(word) && !isDateWord(word));
+  if (!isSentence) return hint;
+  const meant = meantCommand(program, args.join(" "));
+  if (meant) return `Did you mean: task-helper ${meant}`;
+  return `${hint}\nIf it is your goal, quote it: task-helper ${quoted(args)}`;
+}
+
 /** In `--by March 14` the shell gives the option only `March`, and `14` would join the goal. */
 function refuseSplitValue(argv: string[], flag: Flag, operands: Word[], command: string): void {
   const name = flag.option?.long ?? "";
-  if (!TIME_OPTION.test(name)) return;
+  const isText = /^--(?:title|detail)$/.test(name);
+  if (!isText && !TIME_OPTION.test(name)) return;
   const value = flag.end > flag.index ? argv[flag.end]! : flag.text.slice(name.length + 1);
   const following = operands
     .filter(({ index }) => index > flag.end)
     .filter(({ index }, count) => index === flag.end + 1 + count)
     .map(({ text }) => text);
   const count = following.findIndex(
-    (word) => !isDateWord(word) || /^\d+\.\d+(?:[-,]|$)/.test(word),
+    (word) => (!isText && !isDateWord(word)) || /^\d+\.\d+(?:[-,]|$)/.test(word),
   );
   const stray = count < 0 ? following : following.slice(0, count);
   if (stray.length === 0) return;
 
   // The words may also be the command's own, as in `revise --by friday 1`.
   const endsTheLine = count < 0 && operands.some(({ index }) => index < flag.index);
-  const isBeforeText = command === "plan" || command === "add";
+  const isBeforeText = !isText && (command === "plan" || command === "add");
   const isBeforeQuoted = following[count]?.includes(" ") ?? false;
   const isDayOfMonth =
     /^[a-z]+$/i.test(value) &&

@@ -25,6 +25,8 @@ describe("a goal or a command", () => {
     [["Run", "--by", "03/04/2027"], "Saturday 3 April 2027 or Thursday 4 March 2027"],
     [["Run", "--local", "--model", "gemini-x"], "different models"],
     [["history", "--limit", "0"], "whole number"],
+    [["move", "house", "in", "six", "weeks"], 'task-helper "move house in six weeks"'],
+    [["done", "step", "1.2"], "task-helper done 1.2"],
     [["list"], "task-helper history"],
     [["show", "plan", "1"], "task-helper show 1"],
     [["plan", "Train for a 10k", "--by", "March", "14"], '--by "March 14"'],
@@ -176,6 +178,8 @@ describe("words that could be a command", () => {
     ["plan --file notes.md --by=March 14", '--by "March 14"'],
     ["revise 1 --by March 14", '--by "March 14"'],
     ["edit 1.2 --on saturday 7pm", '--on "saturday 7pm"'],
+    ["add bank --detail ask about fees", '--detail "ask about fees"'],
+    ["edit 1.2 --every 3 times a week", '--every "3 times a week"'],
     ["edit 1.2 --minutes 1 hour", '--minutes "1 hour"'],
   ])("%s is refused with the quoted value", (line, form) => {
     expect(hintFor(line.split(" "))).toBe(`Write: ${form}`);
