@@ -2,22 +2,32 @@
 // A run is seeded and quick, unless FUZZ_SECONDS gives each parser that long with a fresh seed.
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
+import { Command } from "commander";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { parseAgent } from "../src/agent/agent.ts";
 import { exportPlans, FORMATS } from "../src/app/export.ts";
 import { repairFiles, showPlan } from "../src/app/plans.ts";
 import { recall } from "../src/app/recall.ts";
+import { openApp } from "../src/app/task-helper.ts";
 import { planView } from "../src/app/views.ts";
 import { openWorkspace } from "../src/app/workspace.ts";
+import { titleOf } from "../src/cli/input.ts";
+import { addCommands } from "../src/cli/program.ts";
+import { route } from "../src/cli/route.ts";
 import { TaskHelperError } from "../src/errors.ts";
-import { readRef } from "../src/plan/refs.ts";
+import { serveMemory } from "../src/integrations/memory-service.ts";
+import { readRanges } from "../src/plan/refs.ts";
 import { makePlan } from "../src/planner/planner.ts";
+import { busyTimeOf } from "../src/schedule/busy/busy-time.ts";
+import { eventsIn } from "../src/schedule/busy/events.ts";
 import { isDay } from "../src/time/day.ts";
 import { datesIn } from "../src/time/goal-dates.ts";
 import { readDay, readDays, readMoment } from "../src/time/typed-day.ts";
 import { readRepeat, readTime, readWeekdays } from "../src/time/typed-time.ts";
-import { ASSUMED_WEEK, freeMinutes, readWeek } from "../src/time/week.ts";
+import { ASSUMED_WEEK, formatWeek, freeMinutes, readWeek } from "../src/time/week.ts";
+import { calendarText } from "./support/calendars.ts";
 import { exampleIn } from "./support/docs.ts";
 import { entry } from "./support/entries.ts";
 import { PLAN } from "./support/replies.ts";
@@ -70,6 +80,72 @@ async function useHistory(text, dir) {
   await recall(workspace, "part", {});
 }
 
+const refusal = () => new TaskHelperError("input", "Nothing was read.", "");
+const appIn = (dir) => openApp({ dir, now: () => new Date(`${TODAY}T09:00Z`), timeZone: "UTC" });
+
+/** What is imported must be stored so that it opens again. */
+async function useImport(text, dir) {
+  rmSync(dir, { recursive: true, force: true });
+  const app = appIn(dir);
+  const { plan } = await app.importPlan(text, {});
+  const shown = await app.showPlan(plan.id, {});
+  expect(planView(shown).steps).toHaveLength(plan.steps.length);
+  for (const format of FORMATS) await app.exportPlans(plan.id, format, {});
+}
+
+function useCalendar(text) {
+  const events = eventsIn([text]);
+  const span = { timeZone: "Europe/London", from: TODAY, to: "2027-04-04", patienceMs: 2000 };
+  const busy = Object.values(events ? busyTimeOf(events, span).days : {}).flat();
+  if (busy.length === 0) throw refusal();
+  expect(busy.filter(([from, to]) => !(from >= 0 && from < to && to <= 1440))).toEqual([]);
+}
+
+async function useService(text, dir) {
+  const replies = [];
+  const streams = { input: Readable.from([text]), reply: (reply) => replies.push(reply) };
+  await serveMemory(() => appIn(dir), streams, {});
+  expect(replies).toHaveLength(text.split("\n").filter((line) => line.trim()).length);
+  const errors = replies.flatMap(({ error }) => error ?? []);
+  expect(errors.filter(({ code }) => code !== "input")).toEqual([]);
+  if (errors.length > 0) throw refusal();
+}
+
+const program = new Command();
+addCommands(program, {}, { write() {} });
+
+const IMPORTS = [
+  "# Fence\n\n## Week 1\n1. **Buy paint** (45 min): white\n2. Sand, 3 times a week\n   - by hand",
+  "# Dinner\n\n- [x] Shop (30m)\n- [ ] Cook (1h30, fixed on 2027-02-06, at 19:00)",
+  JSON.stringify(
+    entry(1, [
+      { repeat: { every: "week", times: 3, until: "2027-02-01" }, from: TODAY, at: "07:00" },
+      { days: ["mon"], daysBefore: 2, waitDays: 1 },
+      { on: "2027-03-01" },
+    ]),
+  ),
+];
+const CALENDARS = [
+  calendarText(
+    "UID:a DTSTART;TZID=America/New_York:20270105T090000 DURATION:PT1H RRULE:FREQ=WEEKLY;BYDAY=TU,TH;COUNT=9 EXDATE:20270107T140000Z",
+    "UID:a RECURRENCE-ID:20270112T140000Z DTSTART:20270113T230000Z DTEND:20270114T010000Z",
+  ),
+  calendarText("DTSTART:20261231T090000 DTEND:20261231T100000 RRULE:FREQ=MONTHLY;BYMONTHDAY=-1"),
+];
+const REQUESTS = [
+  ...exampleIn("python", "jsonl").trim().split("\n"),
+  JSON.stringify({
+    method: "addEventsToMemory",
+    params: {
+      appName: "a",
+      userId: "u",
+      events: [
+        { id: "e", invocationId: "i", timestamp: 1799053200, content: { parts: [{ text: "x" }] } },
+        { actions: { rewindBeforeInvocationId: "j" } },
+      ],
+    },
+  }),
+];
 const HISTORIES = [
   readFileSync("plans_history.json.example", "utf8"),
   JSON.stringify([
@@ -89,14 +165,35 @@ const BRIEF = {
 it.for([
   ["a history", HISTORIES, useHistory],
   [
-    "a step's id",
-    ["1.10", " 12.3,"],
-    (text) => expect(Object.values(readRef(text)).every(Number.isSafeInteger)).toBe(true),
+    "a list of steps",
+    ["1.10", " 12.3,", "1.1-1.4, 2.3 and 2.5-7"],
+    (text) => {
+      for (const { plan, first, last } of readRanges([text])) {
+        expect([plan, first, last].every(Number.isSafeInteger) && first <= last).toBe(true);
+      }
+    },
+  ],
+  ["an import", IMPORTS, useImport],
+  ["a calendar", CALENDARS, useCalendar],
+  ["a request to the memory service", REQUESTS, useService],
+  [
+    "a goal or a command",
+    ["move 1.5 tonnes of gravel", "add a deck to plan b"],
+    (text) => expect(route(program, ["--", text]).at(0)).toMatch(/^[a-z-]+$/),
+  ],
+  [
+    "a document's title",
+    ["---\ntitle: Move\n---\n", "<!-- a -->\n# [Move](b)", "- [ ] Move"],
+    (text) => expect(titleOf(text)).toMatch(/^[^\n]{0,200}$/),
   ],
   [
     "free time",
-    ["mon-fri=1h30 sat,sun=2.5 hours"],
-    (text) => expect(Math.max(...readWeek(text).map(freeMinutes))).toBeLessThanOrEqual(1440),
+    ["mon-fri=1h30 sat,sun=2.5 hours", "weekdays=07:00-08:00+6pm-8pm sat=off"],
+    (text) => {
+      const week = readWeek(text);
+      expect(Math.max(...week.map(freeMinutes))).toBeLessThanOrEqual(1440);
+      expect(readWeek(formatWeek(week))).toEqual(week);
+    },
   ],
   [
     "a date",
@@ -110,7 +207,7 @@ it.for([
   ],
   [
     "a range of days",
-    ["8-14 feb", "2027-02-08..2027-02-14", "mon, wed to next friday"],
+    ["8-14 feb", "2027-02-08..2027-02-14", "mon, wed to next friday", "8 feb for 2 weeks"],
     (text) => {
       for (const { from, to } of readDays(text, TODAY)) {
         expect(isDay(from) && isDay(to) && from <= to).toBe(true);
@@ -133,7 +230,7 @@ it.for([
     ["move in 6 weeks", "finish by 1 May 2027"],
     (text) => {
       const { deadline } = datesIn(text, TODAY);
-      if (!deadline) throw new TaskHelperError("input", "It has none.", "");
+      if (!deadline) throw refusal();
       expect(isDay(deadline) && deadline >= TODAY).toBe(true);
     },
   ],
