@@ -144,7 +144,9 @@ async function readYaml(
 ): Promise<{ values: unknown; mistake: Mistake }> {
   const { isMap, isNode, isScalar, LineCounter, parseDocument } = await import("yaml");
   const lineCounter = new LineCounter();
-  const document = parseDocument(source.replaceAll("\xa0", " "), {
+  // What a copy from a web page or a chat brings with it. The lines keep their numbers.
+  const text = source.replaceAll("\xa0", " ").replace(/^```(ya?ml)?[ \t]*$/gim, "");
+  const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
     logLevel: "error",

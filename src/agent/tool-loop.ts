@@ -1,5 +1,7 @@
 import { TaskHelperError } from "../errors.ts";
 import type { GenerateOptions, Model, ModelRequest, Reply, ToolCall } from "../model/model.ts";
+import type { PreparedModel } from "../model/prepare.ts";
+import { withPromptedTools } from "../model/prompted-tools.ts";
 import type { Tool, ToolContext, ToolResult } from "./tool.ts";
 
 const MOST_ROUNDS = 8;
@@ -16,11 +18,12 @@ export interface ToolUse {
 
 /** Asks the model, and runs the tools that it calls, until it answers in words. */
 export async function runToolLoop(
-  model: Model,
+  model: PreparedModel,
   request: Omit<ModelRequest, "tools"> & { tools: Tool[] },
   context: ToolContext,
   options: GenerateOptions,
 ): Promise<{ reply: Reply; uses: ToolUse[] }> {
+  const caller = callerOf(model, request.tools);
   const messages = [...request.messages];
   const uses: ToolUse[] = [];
   const usage = { inputTokens: 0, outputTokens: 0 };
@@ -41,7 +44,7 @@ export async function runToolLoop(
   for (let round = 1; round <= MOST_ROUNDS; round++) {
     options.onProgress?.({ type: "stage", stage: "reply" });
     const onText = (text: string): void => options.onText?.(said + text);
-    const reply = await model.generate(
+    const reply = await caller.generate(
       { ...request, messages: [...messages] },
       { ...options, onText },
     );
@@ -81,4 +84,11 @@ export async function runToolLoop(
     `${model.name} was still calling tools after ${MOST_ROUNDS} rounds, so it was stopped.`,
     "Your message is saved. Ask for one thing at a time.",
   );
+}
+
+/** A model is not sent schemas that would take over a quarter of its context. */
+function callerOf(model: PreparedModel, tools: Tool[]): Model {
+  const schemas = tools.map(({ name, description, parameters }) => [name, description, parameters]);
+  const tokens = JSON.stringify(schemas).length / 4;
+  return tokens > model.contextTokens / 4 ? withPromptedTools(model) : model;
 }

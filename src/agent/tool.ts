@@ -76,6 +76,8 @@ export function defineTool<Input extends z.ZodRawShape, Output extends z.ZodRawS
 function asMeant(value: unknown, schema: JsonSchema): unknown {
   const { type, properties, required, items } = schema;
   const read = typeof value === "string" ? unquoted(value, schema) : value;
+  // Not a fraction: the number 1.1 may have been written as step 1.10.
+  if (type === "string" && Number.isSafeInteger(read)) return String(read);
   if (type === "array" && isObject(items)) return [read].flat().map((item) => asMeant(item, items));
   if (!isObject(read) || !isObject(properties)) return read;
   const given = Object.entries(properties).flatMap(([name, field]) => {

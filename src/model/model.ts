@@ -165,7 +165,7 @@ export function dataBlock(
 /** Gemini rejects numeric bounds as "too many states", and OpenAI's strict mode has no defaults. */
 const UNPORTABLE = ["default", "minimum", "maximum"];
 
-/** A Zod schema in the part of JSON Schema that every back end accepts. */
+/** @internal A Zod schema in the part of JSON Schema that every back end accepts. */
 export function toJsonSchema(schema: z.ZodType, io: "input" | "output" = "output"): JsonSchema {
   const { $schema: _, ...portable } = schema.toJSONSchema({
     io,

@@ -51,6 +51,14 @@ describe("an agent's file", () => {
     });
   });
 
+  it("reads a file that was pasted with its code fence", async () => {
+    const pasted = "```yaml\nname: coach\ninstruction: |\n  ```\n  Run\n  ```\n```\n";
+    expect(await parseAgent("a.yaml", pasted, async () => "")).toMatchObject({
+      name: "coach",
+      instruction: "```\nRun\n```\n",
+    });
+  });
+
   it("reads the same when saved on Windows", async () => {
     const { json, write } = await sandbox();
     write("docs/rules.md", "Rule one");

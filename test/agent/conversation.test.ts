@@ -3,7 +3,7 @@ import { DEFAULT_AGENT } from "../../src/agent/agent.ts";
 import { chat } from "../../src/agent/chat.ts";
 import { openApp } from "../../src/app/task-helper.ts";
 import { TaskHelperError } from "../../src/errors.ts";
-import { withPromptedTools } from "../../src/model/local/prompted-tools.ts";
+import { withPromptedTools } from "../../src/model/prompted-tools.ts";
 import { temporaryFolder } from "../support/sandbox.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 

@@ -34,6 +34,7 @@ describe("a tool's arguments", () => {
     ],
     [{ refs: '["1.1","1.2"]' }, { refs: ["1.1", "1.2"] }],
     [{ refs: "1.10" }, { refs: ["1.10"] }],
+    [{ key: 12 }, { key: "12" }],
     [{ text: "null" }, { text: "null" }],
   ])("%j are read as %j", async (given, meant) => {
     expect((await echo.call({ text: "x", ...given })).args).toEqual({ text: "x", ...meant });
@@ -111,10 +112,21 @@ describe("a chat turn", () => {
   });
 
   it("gives a small context the start of a long message, and says so", async () => {
-    const { say, requests, notices } = chatWith(["Long."], { contextTokens: 4096 });
+    const { say, requests, notices } = chatWith(["Long."], {
+      agent: { ...DEFAULT_AGENT, tools: [] },
+      contextTokens: 4096,
+    });
     expect(await say("word ".repeat(5000))).toBe("Long.");
     expect(requests[0].messages[0].text).toHaveLength(6144);
     expect(notices).toEqual([expect.stringContaining("first 6144")]);
+  });
+
+  it("has a model choose a tool by name when its context has no room for their schemas", async () => {
+    const choice = JSON.stringify({ tool: "remember", text: "I like tea" });
+    const { app, say, requests } = chatWith([choice, "Noted."], { contextTokens: 2048 });
+    expect(await say("I like tea")).toBe("Noted.");
+    expect(await app.listFacts()).toMatchObject([{ text: "I like tea" }]);
+    expect(requests.filter(({ tools }) => tools)).toEqual([]);
   });
 
   it("sends no earlier turns to an agent that includes no contents", async () => {

@@ -1,6 +1,7 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { TOOLS } from "../../src/agent/tools.ts";
 import { exampleIn } from "../support/docs.ts";
 import { CLI, sandbox } from "../support/sandbox.ts";
 
@@ -25,9 +26,7 @@ describe("the MCP server", () => {
   it("serves the tool table with output schemas and all four annotations", async () => {
     const { client } = await connect(await sandbox(), "mcp");
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name).join(" ")).toBe(
-      "remember recall forget save_note search_memory make_plan show_plan list_plans today complete_step",
-    );
+    expect(tools.map(({ name }) => name)).toEqual(TOOLS.map(({ name }) => name));
     for (const { outputSchema } of tools) expect(outputSchema.required).toEqual(["status"]);
     const hintsOf = (tool) => tools.find(({ name }) => name === tool).annotations;
     const adds = {
@@ -40,7 +39,7 @@ describe("the MCP server", () => {
     expect(hintsOf("today")).toEqual({ ...adds, readOnlyHint: true });
     expect(hintsOf("forget")).toEqual({ ...adds, destructiveHint: true });
     expect(hintsOf("make_plan")).toEqual({ ...adds, idempotentHint: false, openWorldHint: true });
-    expect((await client.callTool({ name: "remember", arguments: { text: 5 } })).isError).toBe(
+    expect((await client.callTool({ name: "remember", arguments: { text: {} } })).isError).toBe(
       true,
     );
   });
@@ -68,10 +67,8 @@ describe("the MCP server", () => {
       expect.stringContaining("Bad knee"),
       expect.stringContaining("- [x] Buy running shoes"),
     ]);
-    expect([
-      (await box.json("history", ...args.slice(1))).length,
-      await box.json("history"),
-    ]).toEqual([1, []]);
+    expect(await box.json("history", ...args.slice(1))).toHaveLength(1);
+    expect(await box.json("history")).toEqual([]);
   });
 
   it("takes null and numbers in quotes, and reports the progress of a plan", async () => {

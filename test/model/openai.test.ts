@@ -66,6 +66,17 @@ it.each([
   expect(gemini.requests).toEqual([]);
 });
 
+it("says how to stop asking a server that has no embedding model", async () => {
+  const { th, run } = await sandbox();
+  const refusal = { status: 501, message: "This server does not support embeddings." };
+  const server = closedAfterTest(await startOpenAi(refusal));
+  await th("remember", "Likes tea");
+  const env = { OPENAI_BASE_URL: `${server.url}/v1`, TASK_HELPER_MODEL: "openai:m" };
+  const { stdout, stderr } = await run(["recall", "tea"], { env });
+  expect(stdout).toContain("Likes tea");
+  expect(stderr).toMatch(/does not support embeddings\.\sSet\sTASK_HELPER_EMBEDDER/);
+});
+
 describe("an OpenAI-compatible server", () => {
   it("is asked again when the stream has no finish reason", async () => {
     const { ask } = await connect(startOpenAi({ reply: "Half", finish: null }, { reply: "Whole" }));

@@ -25,6 +25,7 @@ function faultIn(body) {
 
 function answerAsOpenAi({ url, body }, response, queued, context) {
   if (url === "/v1/embeddings") {
+    if (queued[0]?.status) return sendJson(response, { error: queued[0] }, queued[0].status);
     const data = body.input.map((text, index) => ({ index, embedding: [1, text.length] }));
     return sendJson(response, queued[0]?.json ?? { data });
   }

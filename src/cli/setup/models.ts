@@ -101,16 +101,27 @@ async function embedderOf(
   }
   if (backEnd.kind === "openai") {
     if (offline) return undefined;
-    return (await hosted()).openaiCompatible({
-      ...backEnd,
-      embeddingModel: name ?? backEnd.embeddingModel,
-    });
+    const embeddingModel = name ?? backEnd.embeddingModel;
+    return withAdvice((await hosted()).openaiCompatible({ ...backEnd, embeddingModel }));
   }
   const { isLocalEmbedderFetched, localEmbedder } = await import("../../model/local/embedder.ts");
   const options = { ...backEnd, model: name };
   // Nothing is downloaded for someone who has not asked for a local model.
   const mayFetch = backEnd.kind === "local" && !offline;
   return mayFetch || isLocalEmbedderFetched(options) ? localEmbedder(options) : undefined;
+}
+
+/** Many servers have no embedding model, and would fail on every run with no way out in sight. */
+function withAdvice(embedder: Embedder): Embedder {
+  const advice = "Set TASK_HELPER_EMBEDDER to an embedding model of that server, or to none.";
+  return {
+    ...embedder,
+    embed: (inputs, options) =>
+      embedder.embed(inputs, options).catch((error: unknown) => {
+        if (!(error instanceof TaskHelperError)) throw error;
+        throw new TaskHelperError(error.code, `${error.message} ${advice}`, error.hint);
+      }),
+  };
 }
 
 /** The user's GoodMem server, if their settings name one. */

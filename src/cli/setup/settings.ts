@@ -7,7 +7,7 @@ import { readSettingsFile } from "../input.ts";
 
 /** In the SDK's order of precedence. */
 const GEMINI_KEYS = ["GOOGLE_API_KEY", "GEMINI_API_KEY"];
-const KEYS = [...GEMINI_KEYS, "OPENAI_API_KEY", "GOODMEM_API_KEY"];
+const KEYS = [...GEMINI_KEYS, "OPENAI_API_KEY", "GOODMEM_API_KEY", "HF_TOKEN"];
 /** The SDK reads these itself and prints about them, on stdout too. It gets our values instead. */
 const SDK_VARIABLES = /^(GOOGLE|GEMINI)_(API_KEY|CLOUD_(PROJECT|LOCATION)|GENAI_|\w+_BASE_URL)/;
 
@@ -94,21 +94,30 @@ function isFile(path: string): boolean {
   }
 }
 
-/** `fetch`, through the user's proxy if they have one. Node 20's own ignores the variables. */
+/** Node's `fetch` gives up by itself after this much silence. */
+const FETCH_TIMEOUT_SECONDS = 300;
+const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+
+/** `fetch` with the user's proxy and timeout. Node 20's own ignores both. */
 export function transportFor(settings: Settings): typeof fetch {
   const httpsProxy = proxyIn(settings, "HTTPS_PROXY");
   const httpProxy = proxyIn(settings, "HTTP_PROXY");
   const noProxy = settings.get("no_proxy", "NO_PROXY") ?? "";
+  const timeout = Number(settings.get("TASK_HELPER_TIMEOUT"));
+  const waitsLonger = timeout > FETCH_TIMEOUT_SECONDS;
+  const waits = waitsLonger ? { headersTimeout: timeout * 1000, bodyTimeout: timeout * 1000 } : {};
 
   return async (url, init) => {
     // Optimising fetch's WebAssembly HTTP parser costs more than our few requests could win back.
     process.getBuiltinModule("node:v8").setFlagsFromString("--liftoff-only");
-    if (!httpsProxy && !httpProxy) return fetch(url, init);
     const { hostname } = new URL(url instanceof Request ? url.url : url);
     // A proxy's loopback is not ours, and a local server's requests should stay on this machine.
-    if (/^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)) return fetch(url, init);
+    const isProxied = (httpsProxy || httpProxy) && !LOOPBACK.test(hostname);
+    if (!isProxied && !waitsLonger) return fetch(url, init);
     const undici = await import("undici");
-    const dispatcher = new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy });
+    const dispatcher = isProxied
+      ? new undici.EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy, ...waits })
+      : new undici.Agent(waits);
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the same API, typed twice
     const send = undici.fetch as unknown as (url: unknown, init: object) => Promise<Response>;
     return send(url, { ...init, headers: [...new Headers(init?.headers)], dispatcher });

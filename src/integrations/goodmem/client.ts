@@ -73,13 +73,14 @@ export function request(
   );
 }
 
+/** @internal */
 export function parseReply<T>(schema: z.ZodType<T>, text: string | undefined): T {
   const parsed = schema.safeParse(tryJson(text ?? ""));
   if (parsed.success) return parsed.data;
   throw failure("GoodMem sent a reply that cannot be read.");
 }
 
-/** Every item of a paged list. */
+/** @internal Every item of a paged list. */
 export async function listAll<T>(
   server: GoodMemOptions,
   { path, key, query = {} }: { path: string; key: string; query?: Record<string, string> },

@@ -9,7 +9,7 @@ import {
   textOf,
 } from "../model.ts";
 import { type Loaded, type LocalOptions, localSource } from "./load.ts";
-import { withPromptedTools } from "./prompted-tools.ts";
+import { withPromptedTools } from "../prompted-tools.ts";
 import type { ChatItem, LlamaChat } from "./runtime.ts";
 
 /** The second is for hubs and mirrors that do not carry the first. Both are Apache-2.0. */

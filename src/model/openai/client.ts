@@ -24,6 +24,7 @@ export interface OpenAiConnection extends Transport {
   ollama?: boolean | undefined;
 }
 
+/** @internal */
 export const serverError = z.union([
   z.string(),
   z.object({ message: z.string() }).transform(({ message }) => message),

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { isObject } from "../../json.ts";
 import type { RunOptions } from "../../progress.ts";
-import { withPromptedTools } from "../local/prompted-tools.ts";
+import { withPromptedTools } from "../prompted-tools.ts";
 import {
   type GenerateOptions,
   type Message,

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { TaskHelperError } from "../../errors.ts";
 import { isObject, tryJson } from "../../json.ts";
 import { notify } from "../../progress.ts";
-import { withPromptedTools } from "../local/prompted-tools.ts";
+import { withPromptedTools } from "../prompted-tools.ts";
 import {
   type GenerateOptions,
   type Message,

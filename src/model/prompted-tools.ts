@@ -1,7 +1,7 @@
-// A small model cannot call tools in the middle of free text. So it is first asked only which tool,
-// if any, the user's message calls for, under a grammar, and then asked to answer with the result.
+// For a model that cannot call tools, or has no room for their schemas. It is first asked only which
+// tool, if any, the user's message calls for, under a grammar, and then to answer with the result.
 import * as z from "zod";
-import { tryJson } from "../../json.ts";
+import { tryJson } from "../json.ts";
 import {
   dataBlock,
   type Message,
@@ -9,7 +9,7 @@ import {
   type ModelRequest,
   textOf,
   type ToolSpec,
-} from "../model.ts";
+} from "./model.ts";
 
 const LONGEST_SAID = 1000;
 const LONGEST_RESULT = 2000;
