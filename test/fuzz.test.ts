@@ -159,7 +159,7 @@ const BRIEF = {
   goal: "Run",
   today: TODAY,
   timeZone: "UTC",
-  time: { week: ASSUMED_WEEK.map(freeMinutes), takenMinutes: 0 },
+  time: { week: ASSUMED_WEEK },
 };
 
 it.for([

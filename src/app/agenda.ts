@@ -1,21 +1,25 @@
-import { type Plan, refOf, type Step } from "../plan/plan.ts";
+import { TaskHelperError } from "../errors.ts";
+import { readHistory } from "../history/plans.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
-import { type Schedule, schedule, type Slot } from "../schedule/schedule.ts";
-import type { Day } from "../time/day.ts";
-import { freeMinutes, type Week } from "../time/week.ts";
+import type { Calendar } from "../schedule/calendar.ts";
+import { type AgendaDay, doneOn, type Schedule, schedule } from "../schedule/schedule.ts";
+import { addDays, type Day, minuteOfDay } from "../time/day.ts";
+import type { UsualWeek } from "../time/week.ts";
 import { readCalendar } from "./availability.ts";
 import type { Memory } from "./recall.ts";
 import type { Workspace } from "./workspace.ts";
 
+const MOST_WEEKS = 53;
+
 /** The schedule of a user's plans, and what it was made from. */
 export interface Agenda extends Schedule {
   today: Day;
-  week: Week;
+  plans: Plan[];
+  calendar: Calendar;
+  week: UsualWeek;
   /** The user has not set their free time. */
   isWeekAssumed: boolean;
-  plans: Plan[];
-  slotsOf: (step: Step | string) => Slot[];
-  routineOf: (ref: string) => { fallsOn: (day: Day) => boolean } | undefined;
   /** The same calendar and clock, with other plans. */
   reschedule: (plans: Plan[]) => Agenda;
 }
@@ -28,30 +32,60 @@ export interface Scheduled {
   used?: Memory[];
 }
 
+/** Some days of a schedule. */
+export interface Weeks {
+  agenda: Agenda;
+  days: AgendaDay[];
+}
+
 export async function agendaOf(
   workspace: Workspace,
   plans: Plan[],
   options: RunOptions,
 ): Promise<Agenda> {
-  const today = workspace.today();
-  const free = await readCalendar(workspace, options);
-  const week = free.week.map(freeMinutes);
-  const reschedule = (some: Plan[]): Agenda => {
-    const scheduled = schedule(some, week, today, workspace.timeZone);
-    const find = (ref: string): Step[] =>
-      some.flatMap((plan) => plan.steps?.filter((step) => refOf(plan, step) === ref) ?? []);
-    return {
-      ...scheduled,
-      today,
-      week,
-      isWeekAssumed: free.isAssumed,
-      plans: some,
-      reschedule,
-      slotsOf: (step) =>
-        (typeof step === "string" ? find(step) : [step]).flatMap(scheduled.slotsOf),
-      // This schedule places a routine once, like any step.
-      routineOf: () => undefined,
-    };
-  };
+  const { calendar, week, isAssumed: isWeekAssumed } = await readCalendar(workspace, options);
+  const { timeZone } = workspace;
+  const [today, minute] = [workspace.today(), minuteOfDay(workspace.now(), timeZone)];
+  const reschedule = (some: Plan[]): Agenda => ({
+    ...schedule(some, { calendar, week, today, minute, timeZone }),
+    today,
+    plans: some,
+    calendar,
+    week,
+    isWeekAssumed,
+    reschedule,
+  });
   return reschedule(plans);
+}
+
+export function readAgenda(workspace: Workspace, options: RunOptions): Promise<Agenda> {
+  const history = readHistory(workspace.stores.history, workspace.today(), options);
+  return agendaOf(workspace, history.current(), options);
+}
+
+/** Whole weeks from a typed date, or from today. */
+export async function readWeek(
+  workspace: Workspace,
+  { from: typed, weeks = 1 }: { from?: string | undefined; weeks?: number | undefined },
+  options: RunOptions,
+): Promise<Weeks> {
+  if (!Number.isInteger(weeks) || weeks < 1 || weeks > MOST_WEEKS) {
+    const hint = `Give from 1 to ${MOST_WEEKS}.`;
+    throw new TaskHelperError("input", `${weeks} weeks cannot be shown.`, hint);
+  }
+  const today = workspace.today();
+  const from = typed === undefined ? today : await firstDayOf(typed, today);
+  const to = addDays(from, weeks * 7 - 1);
+  const history = readHistory(workspace.stores.history, today, options);
+  const agenda = await agendaOf(workspace, history.current(), options);
+  const days = agenda.days(from, to);
+  if (from >= today) return { agenda, days };
+  // Plans that were finished long ago are no part of the schedule.
+  const done = doneOn(history.workedBetween(from, to), agenda.pace, { from, to });
+  return { agenda, days: days.map((day) => ({ ...day, done: done(day.date) })) };
+}
+
+async function firstDayOf(typed: string, today: Day): Promise<Day> {
+  const { readDay } = await import("../time/typed-day.ts");
+  return readDay(typed, today, { direction: "any", edge: "first" });
 }

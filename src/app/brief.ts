@@ -1,6 +1,5 @@
 import { type History, readHistory } from "../history/plans.ts";
 import type { Model } from "../model/model.ts";
-import { isOpen } from "../plan/plan.ts";
 import type { Brief } from "../planner/brief.ts";
 import type { RunOptions } from "../progress.ts";
 import { clip, plainText } from "../text.ts";
@@ -41,9 +40,7 @@ export async function briefFor(
 ): Promise<{ brief: Brief; used: Memory[] }> {
   const others = history.current().filter(({ id }) => id !== revising?.id);
   const agenda = await agendaOf(workspace, others, options);
-  const takenMinutes = others
-    .flatMap(({ steps = [] }) => steps.filter(isOpen).flatMap(agenda.slotsOf))
-    .reduce((sum, { date, minutes }) => (deadline && date > deadline ? sum : sum + minutes), 0);
+  const spareMinutes = deadline === undefined ? undefined : agenda.timeFor({ to: deadline });
   const used = await recallBackground(workspace, `${goal}\n${revising?.note ?? ""}`.trim(), {
     ...options,
     history,
@@ -54,7 +51,7 @@ export async function briefFor(
     today: agenda.today,
     timeZone: zoneName(workspace),
     deadline,
-    time: { week: agenda.week, takenMinutes },
+    time: { week: agenda.week, spareMinutes },
     notes: fitNotes(notes ?? "", model, options),
     memory: describeBackground(used, { compact: model.compact, timeZone: workspace.timeZone }),
     hasFacts: used.some(({ kind }) => kind === "fact"),

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { readHistory } from "../history/plans.ts";
 import { digest } from "../json.ts";
 import { asText, toMarkdown } from "../plan/markdown.ts";
-import { isActive, type Plan } from "../plan/plan.ts";
+import { isActive, type Plan, refOf } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import { toGantt } from "../schedule/export/gantt.ts";
 import { plainText } from "../text.ts";
@@ -54,5 +54,5 @@ async function write(
 
 function markdownOf(plan: Plan, { slotsOf }: Agenda): string {
   if (!plan.steps) return `# ${asText(plan.goal)}\n\n${plainText(plan.plan).trim()}`;
-  return toMarkdown(plan, (step) => slotsOf(step)[0]?.date);
+  return toMarkdown(plan, (step) => slotsOf(refOf(plan, step))[0]?.date);
 }

@@ -5,9 +5,8 @@ import { isOpen, refOf } from "../plan/plan.ts";
 import { readRef, stepOf } from "../plan/refs.ts";
 import { notify, type RunOptions } from "../progress.ts";
 import { addDays, type Day, longDay } from "../time/day.ts";
-import type { Agenda } from "./agenda.ts";
+import { type Agenda, readAgenda } from "./agenda.ts";
 import { editOne, type Named, type StepOutcome } from "./change.ts";
-import { readAgenda } from "./plans.ts";
 import { momentOf, sessionDaysOf } from "./typed-fields.ts";
 import type { Workspace } from "./workspace.ts";
 

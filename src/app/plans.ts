@@ -2,7 +2,7 @@ import { readHistory } from "../history/plans.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { RunOptions } from "../progress.ts";
 import type { Repair } from "../storage/collection.ts";
-import { type Agenda, agendaOf, type Scheduled } from "./agenda.ts";
+import { agendaOf, type Scheduled } from "./agenda.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** The latest plans, newest first, and how many there are in all. */
@@ -25,15 +25,6 @@ export async function showPlan(
   const history = readHistory(workspace.stores.history, today, options);
   const plan = id === undefined ? history.latest(1)[0] : history.get(id);
   return plan && { plan, agenda: await agendaOf(workspace, history.current(), options) };
-}
-
-export function readAgenda(workspace: Workspace, options: RunOptions): Promise<Agenda> {
-  const today = workspace.today();
-  return agendaOf(
-    workspace,
-    readHistory(workspace.stores.history, today, options).current(),
-    options,
-  );
 }
 
 /** The plans with these ids. One unknown id is an error. */

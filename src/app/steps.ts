@@ -6,9 +6,8 @@ import { readRanges, stepOf, stepsIn } from "../plan/refs.ts";
 import { leftBehind, type Tick } from "../plan/tick.ts";
 import { notify, type RunOptions } from "../progress.ts";
 import type { Day } from "../time/day.ts";
-import type { Agenda } from "./agenda.ts";
+import { type Agenda, readAgenda } from "./agenda.ts";
 import { makeEdits, type Named, type Outcome } from "./change.ts";
-import { readAgenda } from "./plans.ts";
 import { minutesOf, wholeDayOf } from "./typed-fields.ts";
 import type { Workspace } from "./workspace.ts";
 

@@ -4,6 +4,7 @@ import { openWorkspace, type Workspace, type WorkspaceOptions } from "./workspac
 
 // Loaded on first use, so that `today` does not wait for the planner's libraries.
 const plans = () => import("./plans.ts");
+const agenda = () => import("./agenda.ts");
 const steps = () => import("./steps.ts");
 const edits = () => import("./edits.ts");
 const move = () => import("./move.ts");
@@ -26,7 +27,8 @@ const OPERATIONS = {
   listPlans: plans,
   findPlans: plans,
   showPlan: plans,
-  readAgenda: plans,
+  readAgenda: agenda,
+  readWeek: agenda,
   repairFiles: plans,
 
   tickSteps: steps,

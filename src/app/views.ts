@@ -1,9 +1,9 @@
 // The shapes that programs get: from --json, the library and the tools. They only ever gain keys.
 import { criticalPathMinutes } from "../plan/graph.ts";
 import { type Plan, refOf, type Step, totalMinutes } from "../plan/plan.ts";
-import type { Slot, Trouble } from "../schedule/schedule.ts";
+import { overtimeOf, type Slot, type Trouble } from "../schedule/schedule.ts";
 import type { Day } from "../time/day.ts";
-import type { Agenda, Scheduled } from "./agenda.ts";
+import type { Agenda, Scheduled, Weeks } from "./agenda.ts";
 
 /** A plan as programs get it. */
 export interface PlanView extends Plan {
@@ -18,49 +18,103 @@ export function planView({ plan, agenda }: Scheduled): PlanView {
   const { steps = [] } = plan;
   return {
     ...plan,
-    steps: plan.steps?.map((step) => ({ ...step, date: agenda.slotsOf(step)[0]?.date })),
+    steps: plan.steps?.map((step) => ({
+      ...step,
+      date: agenda.slotsOf(refOf(plan, step))[0]?.date,
+    })),
     totalMinutes: totalMinutes(steps),
     criticalPathMinutes: criticalPathMinutes(steps),
   };
 }
 
+/** A step on a day. `minutes` is that day's share, at the user's pace. */
+interface SlotView {
+  ref: string;
+  title: string;
+  minutes: number;
+  goal: string;
+  /** Its time of day, as `19:00`, where that is known. */
+  at?: string;
+}
+
+/** A plan that needs attention: by how many days, and how many minutes of work do not fit. */
+interface TroubleView {
+  plan: number;
+  goal: string;
+  /** `idle` is no longer reported. */
+  kind: Trouble["kind"] | "idle";
+  days: number;
+  minutes: number;
+  date?: Day;
+  ref?: string;
+  title?: string;
+}
+
 /** One day's work. */
 export interface TodayView {
   date: Day;
-  /** `minutes` is today's share of a step that takes several days. */
-  steps: { ref: string; title: string; minutes: number; goal: string }[];
-  /** The plans that need attention, and by how many days. */
-  behind: {
-    plan: number;
-    goal: string;
-    kind: Trouble["kind"];
-    days: number;
-    date?: Day;
-    ref?: string;
-  }[];
+  steps: SlotView[];
+  behind: TroubleView[];
   /** On a day with no work, the next step. */
-  next?: TodayView["steps"][number] & { date: Day };
+  next?: SlotView & { date: Day };
+  /** How far the work for an event takes today beyond its free time. */
+  overMinutes?: number;
+  /** Real time over estimated time, once the user is known to differ from the estimates. */
+  pace?: number;
 }
 
-export function todayView({ today, nextDay, troubles }: Agenda): TodayView {
-  const describe = ({ plan, step, minutes }: Slot): TodayView["steps"][number] => ({
-    ref: refOf(plan, step),
-    title: step.title,
-    minutes,
-    goal: plan.goal,
-  });
-  const [first] = nextDay;
+/** Some days of all plans. */
+export interface WeekView {
+  days: {
+    date: Day;
+    /** What the week, days away and calendars leave, before any step. */
+    freeMinutes: number;
+    /** What is still to do. On a past day, what was done. */
+    steps: (SlotView & { done?: true })[];
+    /** What has been done so far today. */
+    done?: SlotView[];
+    away?: true;
+  }[];
+  behind: TroubleView[];
+}
+
+export function todayView(agenda: Agenda): TodayView {
+  const { today, troubles, pace } = agenda;
+  const day = agenda.days(today, today)[0]!;
+  const next = day.slots.length === 0 ? agenda.nextDay()?.slots[0] : undefined;
+  const overMinutes = overtimeOf(day);
   return {
     date: today,
-    steps: first?.date === today ? nextDay.map(describe) : [],
-    behind: troubles.map(({ plan, kind, days, ...rest }) => ({
-      plan: plan.id,
-      goal: plan.goal,
-      kind,
-      days,
-      ...("date" in rest && { date: rest.date }),
-      ...("step" in rest && { ref: refOf(plan, rest.step) }),
-    })),
-    ...(first && first.date !== today && { next: { ...describe(first), date: first.date } }),
+    steps: day.slots.map(slotView),
+    behind: troubles.map(troubleView),
+    ...(next && { next: { ...slotView(next), date: next.date } }),
+    ...(overMinutes > 0 && { overMinutes }),
+    ...(pace.overall !== 1 && { pace: Number(pace.overall.toFixed(2)) }),
   };
+}
+
+export function weekView({ agenda: { today, troubles }, days }: Weeks): WeekView {
+  return {
+    days: days.map(({ date, freeMinutes, slots, done, isAway }) => ({
+      date,
+      freeMinutes,
+      steps:
+        date < today
+          ? done.map((slot) => ({ ...slotView(slot), done: true as const }))
+          : slots.map(slotView),
+      ...(date >= today && done.length > 0 && { done: done.map(slotView) }),
+      ...(isAway && { away: true as const }),
+    })),
+    behind: troubles.map(troubleView),
+  };
+}
+
+function slotView({ plan, step, minutes, at }: Slot): SlotView {
+  return { ref: refOf(plan, step), title: step.title, minutes, goal: plan.goal, ...(at && { at }) };
+}
+
+function troubleView(trouble: Trouble): TroubleView {
+  const { plan, kind, days, minutes, date } = trouble;
+  const step = "step" in trouble && { ref: refOf(plan, trouble.step), title: trouble.step.title };
+  return { plan: plan.id, goal: plan.goal, kind, days, minutes, date, ...step };
 }

@@ -6,7 +6,7 @@ import { addChatCommands } from "./commands/chat.ts";
 import { addDoneCommands } from "./commands/done.ts";
 import { addEditCommands, addImportCommand } from "./commands/edit.ts";
 import { addExportCommand } from "./commands/export.ts";
-import { addFollowCommands } from "./commands/follow.ts";
+import { addAgendaCommands } from "./commands/agenda.ts";
 import { addHistoryCommands } from "./commands/history.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
 import { addMemoryServiceCommand } from "./commands/memory-service.ts";
@@ -68,7 +68,7 @@ export function addCommands(program: Command, setup: Setup, terminal: Terminal):
   addImportCommand(program, setup, terminal);
   addHistoryCommands(program, setup, terminal);
   program.commandsGroup("Following through:");
-  addFollowCommands(program, setup, terminal);
+  addAgendaCommands(program, setup, terminal);
   addDoneCommands(program, setup, terminal);
   addAvailabilityCommands(program, setup, terminal);
   addExportCommand(program, setup, terminal);

@@ -1,9 +1,8 @@
 import { dataBlock } from "../model/model.ts";
-import { workClock } from "../schedule/tasks.ts";
 import { counted } from "../text.ts";
-import { type Day, daysBetween, toDayNumber, weekdayOf } from "../time/day.ts";
+import { type Day, daysBetween, weekdayOf } from "../time/day.ts";
 import { duration } from "../time/duration.ts";
-import { formatWeek, type Week } from "../time/week.ts";
+import { formatWeek, type UsualWeek } from "../time/week.ts";
 
 /** Everything that a model is told about a goal. */
 export interface Brief {
@@ -11,8 +10,8 @@ export interface Brief {
   today: Day;
   timeZone: string;
   deadline?: Day | undefined;
-  /** The user's free time, and how much of it other plans take before the deadline. */
-  time: { week: Week; takenMinutes: number };
+  /** The user's free time, and how much of it this plan can have before the deadline. */
+  time: { week: UsualWeek; spareMinutes?: number | undefined };
   /** The text of an attached file. */
   notes?: string | undefined;
   /** What is remembered about the user, as a block of data. */
@@ -45,13 +44,7 @@ function describeDeadline(deadline: Day, today: Day): string {
 
 /** Models get this arithmetic wrong, so they are given its result. */
 function describeTime({ time, today, deadline }: Brief): string {
-  const { week, takenMinutes } = time;
-  const free = `My free time: ${formatWeek(week.map((minutes) => (minutes ? [{ minutes }] : [])))} a day.`;
-  const taken =
-    takenMinutes > 0
-      ? ` Other plans need ${duration(takenMinutes)} of it in all, over the coming days.`
-      : "";
-  if (!deadline || deadline < today) return free + taken;
-  const left = workClock(week, toDayNumber(today)).endOf(toDayNumber(deadline)) - takenMinutes;
-  return `${free}${taken} That leaves at most ${duration(Math.max(left, 0))} before the deadline.`;
+  const free = `My free time: ${formatWeek(time.week)} a day.`;
+  if (!deadline || deadline < today || time.spareMinutes === undefined) return free;
+  return `${free} Beside my other plans, that leaves at most ${duration(time.spareMinutes)} before the deadline.`;
 }

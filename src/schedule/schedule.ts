@@ -1,133 +1,175 @@
-import { isActive, type Plan, type Step, totalMinutes } from "../plan/plan.ts";
-import { type Day, dayOf, fromDayNumber, toDayNumber, weekdayOfNumber } from "../time/day.ts";
-import type { Week } from "../time/week.ts";
-import { place } from "./place.ts";
-import { ALWAYS, NEVER, type Task, tasksOf, workClock } from "./tasks.ts";
+// The schedule: a pure function of the plans, the calendar and the present moment.
+// docs/schedule.md gives its rules.
+import { type Plan, refOf, type Step } from "../plan/plan.ts";
+import {
+  type Day,
+  type DayRange,
+  dayOf,
+  fromDayNumber,
+  toDayNumber,
+  type Weekday,
+  WEEKDAY_KEYS,
+  weekdayOfNumber,
+} from "../time/day.ts";
+import { freeMinutes, type UsualWeek } from "../time/week.ts";
+import { arrange, entriesOf } from "./arrange.ts";
+import type { Calendar } from "./calendar.ts";
+import { type FreeDays, remembered, totalOf } from "./diary.ts";
+import { groupedBy, listingOf, type Slot } from "./listing.ts";
+import { type Pace, paceOf } from "./pace.ts";
+import type { Rhythm } from "./routines.ts";
+import { needlessSteps, NEVER, numberOf, type Setting } from "./tasks.ts";
+import { spareTime, type Trouble, troublesOf } from "./troubles.ts";
 
-/** A week's natural gap, with room to spare. */
-const IDLE_DAYS = 10;
+export type { Slot, Trouble };
 
-/** A step, or a piece of one, on a day. */
-export interface Slot {
-  plan: Plan;
-  step: Step;
-  date: Day;
-  minutes: number;
+/** Work that would come later than this gets no date. */
+const HORIZON_DAYS = 3653;
+
+export interface Circumstances {
+  calendar: Calendar;
+  /** Routines choose their days from it. */
+  week: UsualWeek;
+  today: Day;
+  /** The wall-clock time, in minutes after midnight. */
+  minute: number;
+  timeZone?: string | undefined;
 }
 
-/** Why a plan needs attention, and by how many days. */
-export type Trouble = { plan: Plan; days: number } & (
-  | { kind: "deadline"; date: Day }
-  | { kind: "fixed-date" | "clash"; date: Day; step: Step }
-  | { kind: "missed"; date: Day; step: Step; daysPastDeadline: number }
-  | { kind: "idle" }
-);
+export interface Routine {
+  every: NonNullable<Step["repeat"]>["every"];
+  /** Empty for a monthly routine. */
+  weekdays: Weekday[];
+  first: Day;
+  /** Absent for a routine with no end. */
+  last?: Day | undefined;
+  /** By its rule, whatever was done, skipped or moved. */
+  fallsOn: (day: Day) => boolean;
+}
+
+export interface AgendaDay {
+  date: Day;
+  /** What the week, days away and calendars leave, before any step. */
+  freeMinutes: number;
+  isAway: boolean;
+  /** What is still to do, in order. */
+  slots: Slot[];
+  done: Slot[];
+}
 
 export interface Schedule {
-  /** When a step is worked on. Empty for one that is finished or not in an active plan. */
-  slotsOf: (step: Step) => Slot[];
-  /** The work of the first day from today that has any, in the order to do it. */
-  nextDay: Slot[];
+  /**
+   * When a step such as `3.2` is worked on. An endless routine lists a year. Empty for a step that
+   * is finished, archived, or only led to an event that is over.
+   */
+  slotsOf: (ref: string) => Slot[];
+  routineOf: (ref: string) => Routine | undefined;
+  /** An open step that only led to an event that is over. */
+  isNeedless: (ref: string) => boolean;
+  days: (from: Day, to: Day) => AgendaDay[];
+  /** The first day from today that has something to do. */
+  nextDay: () => AgendaDay | undefined;
   /** At most one for each plan. */
   troubles: Trouble[];
-  spentToday: number;
+  /** The minutes of a plan's work that do not fit before its date. */
+  shortfallOf: (plan: number) => number;
+  /** The minutes that a new plan could have in these days, with every other date still met. */
+  timeFor: (days: Partial<DayRange> & { to: Day }) => number;
+  pace: Pace;
 }
 
-/** Puts the open steps of all active plans into one weekly budget. Nothing else affects it. */
-export function schedule(plans: Plan[], week: Week, today: Day, timeZone?: string): Schedule {
-  const start = toDayNumber(today);
-  const clock = workClock(week, start);
-  const { spentToday, lastFinished } = recentWork(plans, today);
-  const all: Task[] = [];
-  const active = plans.filter(isActive).map((plan) => {
-    const created = toDayNumber(dayOf(new Date(plan.timestamp * 1000), timeZone));
-    const tasks = tasksOf(plan, created, clock);
-    tasks.forEach((task) => all.push(task));
-    const couldStart = tasks.reduce(
-      (day, { waiting, fixed, ready }) =>
-        waiting > 0 ? day : Math.min(day, fixed === NEVER ? ready : fixed),
-      NEVER,
-    );
-    return {
-      plan,
-      tasks,
-      idleSince: Math.max(
-        couldStart,
-        created,
-        lastFinished,
-        plan.revisedOn ? toDayNumber(plan.revisedOn) : ALWAYS,
-      ),
-    };
-  });
-  const placed = place(all, week, start, spentToday);
-
-  const firstDay = placed.reduce(
-    (day, { first }) => (first >= start && first < day ? first : day),
-    NEVER,
+/** Puts the open steps of all active plans on one calendar. */
+export function schedule(plans: Plan[], circumstances: Circumstances): Schedule {
+  const { minute } = circumstances;
+  const setting = settingOf(plans, circumstances);
+  const { today, pace, freeOn, isAway } = setting;
+  const arrangement = arrange(plans, minute, setting);
+  const { workload, attempt } = arrangement;
+  const listing = listingOf(plans, arrangement, minute);
+  const troubles = troublesOf(workload, attempt, minute).flatMap(listing.current);
+  const rhythms = new Map(
+    [...workload.rhythms].map(([{ plan, step }, rhythm]) => [refOf(plan, step), rhythm]),
   );
-  const nextDay = placed.filter(({ first }) => first === firstDay).map((task) => slots(task)[0]!);
-  const overbooked = overbookedDays(all, week);
-  const upNext = new Set(nextDay.map(({ plan }) => plan));
-  const troubles = active.flatMap(({ plan, tasks, idleSince }): Trouble[] => {
-    const trouble = dateTrouble(plan, tasks, start);
-    if (trouble) return [trouble];
-    const clash =
-      overbooked.size > 0 ? tasks.find(({ fixed }) => overbooked.has(fixed)) : undefined;
-    if (clash) return [{ plan, kind: "clash", step: clash.step, date: clash.step.on!, days: 0 }];
-    const days = start - idleSince;
-    return days >= IDLE_DAYS && upNext.has(plan) && plan.timestamp > 0
-      ? [{ plan, kind: "idle", days }]
-      : [];
-  });
 
-  let bySteps: Map<Step, Task> | undefined;
-  const slotsOf = (step: Step): Slot[] => {
-    const task = (bySteps ??= new Map(placed.map((each) => [each.step, each]))).get(step);
-    return task ? slots(task) : [];
-  };
-  return { slotsOf, nextDay, troubles, spentToday };
-}
-
-function recentWork(plans: Plan[], today: Day): { spentToday: number; lastFinished: number } {
-  let spentToday = 0;
-  let last = "";
-  for (const { steps } of plans) {
-    steps?.forEach(({ status, finishedOn = "", minutes }) => {
-      if (status === "done" && finishedOn === today) spentToday += minutes;
-      if (status !== "open" && finishedOn > last) last = finishedOn;
+  const days = (from: Day, to: Day): AgendaDay[] => {
+    const first = toDayNumber(from);
+    const done = doneOn(plans, pace, { from, to });
+    return Array.from({ length: toDayNumber(to) - first + 1 }, (_, at): AgendaDay => {
+      const day = first + at;
+      const slots = day < today ? [] : listing.slotsOn(day);
+      const date = fromDayNumber(day);
+      return { date, freeMinutes: freeOn(day), isAway: isAway(day), slots, done: done(date) };
     });
-  }
-  return { spentToday, lastFinished: last ? toDayNumber(last) : ALWAYS };
+  };
+  return {
+    slotsOf: listing.slotsOf,
+    routineOf(ref) {
+      const rhythm = rhythms.get(ref);
+      return rhythm && routineOf(rhythm, attempt.begins(rhythm.task));
+    },
+    isNeedless(ref) {
+      const [id, step] = ref.split(".").map(Number);
+      const plan = plans.find((each) => each.id === id);
+      return needlessSteps(plan?.steps ?? [], today).has(step!);
+    },
+    days,
+    nextDay() {
+      const date = listing.firstDate();
+      return date === undefined ? undefined : days(date, date)[0];
+    },
+    troubles,
+    shortfallOf: (id) => troubles.find(({ plan }) => plan.id === id)?.minutes ?? 0,
+    timeFor: ({ from, to }) =>
+      spareTime(workload, Math.max(numberOf(from, today), today), toDayNumber(to)),
+    pace,
+  };
 }
 
-function slots({ plan, step, first, pieces = [[first, step.minutes]] }: Task): Slot[] {
-  return pieces.map(([day, minutes]) => ({ plan, step, date: fromDayNumber(day), minutes }));
+/** Looks up what was done on each day of a range. */
+export function doneOn(plans: Plan[], pace: Pace, { from, to }: DayRange): (day: Day) => Slot[] {
+  const slots = plans
+    .flatMap((plan) => entriesOf(plan, pace, from, to))
+    .filter(({ isSkipped }) => !isSkipped)
+    .map(({ plan, step, date, minutes }) => {
+      const isPart = !step.repeat && date !== step.finishedOn;
+      return { plan, step, date, minutes, at: step.at, isPart };
+    });
+  return groupedBy(slots, ({ date }) => date);
 }
 
-/** The days on which the fixed steps of several plans together take more than is free. */
-function overbookedDays(tasks: Task[], week: Week): Set<number> {
-  const days = new Map<number, Task[]>();
-  for (const task of tasks.filter(({ fixed }) => fixed !== NEVER)) {
-    if (!days.get(task.fixed)?.push(task)) days.set(task.fixed, [task]);
-  }
-  const isOverbooked = ([day, fixed]: [number, Task[]]): boolean =>
-    fixed.some(({ plan }) => plan !== fixed[0]!.plan) &&
-    totalMinutes(fixed.map(({ step }) => step)) > week[weekdayOfNumber(day)]!;
-  return new Set([...days].filter(isOverbooked).map(([day]) => day));
+/** How far the work for an event takes its day beyond the free time. */
+export function overtimeOf({ slots, done, freeMinutes: free }: AgendaDay): number {
+  // Steps with places in the free hours fit them, whatever else the day holds.
+  if (slots.every(({ at, step }) => at || step.on || step.repeat)) return 0;
+  return Math.max(totalOf([...slots, ...done]) - free, 0);
 }
 
-function dateTrouble(plan: Plan, tasks: Task[], today: number): Trouble | undefined {
-  const end = tasks.reduce((day, { last }) => Math.max(day, last), ALWAYS);
-  const daysPastDeadline =
-    plan.deadline === undefined ? 0 : Math.max(end - toDayNumber(plan.deadline), 0);
-  const late = tasks.find(({ fixed, ready }) => fixed < today || ready > fixed);
-  if (late) {
-    const { step, fixed, ready } = late;
-    return fixed < today
-      ? { plan, kind: "missed", step, date: step.on!, days: today - fixed, daysPastDeadline }
-      : { plan, kind: "fixed-date", step, date: step.on!, days: ready - fixed };
-  }
-  return daysPastDeadline > 0
-    ? { plan, kind: "deadline", date: plan.deadline!, days: daysPastDeadline }
-    : undefined;
+function settingOf(plans: Plan[], circumstances: Circumstances): Setting & FreeDays {
+  const { calendar, week, timeZone } = circumstances;
+  const today = toDayNumber(circumstances.today);
+  const usual = week.map(freeMinutes);
+  const windowsOn = remembered((day) => calendar.windows(fromDayNumber(day)));
+  const dayAt = remembered((timestamp) => toDayNumber(dayOf(new Date(timestamp * 1000), timeZone)));
+  return {
+    today,
+    horizon: today + HORIZON_DAYS,
+    pace: paceOf(plans),
+    madeOn: ({ timestamp }) => Math.min(dayAt(timestamp), today),
+    usual,
+    usualOn: (day) => usual[weekdayOfNumber(day)]!,
+    windowsOn,
+    freeOn: (day) => freeMinutes(windowsOn(day)),
+    isAway: remembered((day) => calendar.isAway(fromDayNumber(day))),
+  };
+}
+
+function routineOf({ task, first, weekdays, fallsOn }: Rhythm, begins: number): Routine {
+  const { every } = task.step.repeat!;
+  return {
+    every,
+    weekdays: every === "month" ? [] : WEEKDAY_KEYS.filter((_, at) => weekdays & (1 << at)),
+    first: fromDayNumber(first),
+    last: task.due === NEVER ? undefined : fromDayNumber(task.due),
+    fallsOn: (day) => toDayNumber(day) >= begins && fallsOn(toDayNumber(day)),
+  };
 }

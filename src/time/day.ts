@@ -55,6 +55,13 @@ export function dayOf(moment: Date, timeZone?: string): Day {
     : new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short" }).format(moment);
 }
 
+/** The wall-clock time at that moment, in minutes after midnight. */
+export function minuteOfDay(moment: Date, timeZone?: string): number {
+  if (timeZone === undefined) return moment.getHours() * 60 + moment.getMinutes();
+  const time = new Intl.DateTimeFormat("sv", { timeZone, timeStyle: "short" }).format(moment);
+  return Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
+}
+
 const MONTHS =
   "January February March April May June July August September October November December".split(
     " ",

@@ -14,9 +14,6 @@ export interface Window {
 /** Each weekday's free time, Monday first: none, one plain amount, or hours in order. */
 export type UsualWeek = readonly (readonly Window[])[];
 
-/** Minutes free on each day of the week, Monday first. At least one day has some. */
-export type Week = readonly number[];
-
 /** From and to, in wall-clock minutes. */
 export type Interval = readonly [from: number, to: number];
 

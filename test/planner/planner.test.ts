@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { findJson } from "../../src/planner/find-json.ts";
 import { makePlan } from "../../src/planner/planner.ts";
-import { ASSUMED_WEEK, freeMinutes } from "../../src/time/week.ts";
+import { ASSUMED_WEEK } from "../../src/time/week.ts";
 import { PLAN, planOf, step } from "../support/replies.ts";
 import { scriptedModel } from "../support/scripted-model.ts";
 
@@ -10,7 +10,7 @@ const BRIEF = {
   goal: "Run",
   today: "2027-01-04",
   timeZone: "UTC",
-  time: { week: ASSUMED_WEEK.map(freeMinutes), takenMinutes: 0 },
+  time: { week: ASSUMED_WEEK },
 };
 const JSON_PLAN = JSON.stringify(PLAN);
 

@@ -11,7 +11,7 @@ export interface Screen {
 export type Paint = (text: string) => string;
 
 /** Latin, Greek and Cyrillic letters, punctuation and our own symbols: one column each. */
-const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193○●◆✓█░]*$/;
+const NARROW = /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2190-\u2193○●◆✓↻█░]*$/;
 
 export function widthOf(text: string): number {
   return NARROW.test(text) ? text.length : stringWidth(text);

@@ -8,8 +8,9 @@ import {
   type Step,
   totalMinutes,
 } from "../../plan/plan.ts";
+import type { Routine, Slot } from "../../schedule/schedule.ts";
 import { counted, oneLine, plainText } from "../../text.ts";
-import { shortDay } from "../../time/day.ts";
+import { shortDay, type Weekday, WEEKDAY_KEYS } from "../../time/day.ts";
 import { duration } from "../../time/duration.ts";
 import {
   cells,
@@ -23,9 +24,15 @@ import {
   wrap,
 } from "./layout.ts";
 import { describeUsed } from "./memory.ts";
-import { renderAssumedWeek, renderTrouble } from "./trouble.ts";
+import { renderAssumptions, renderTrouble } from "./trouble.ts";
 
-export const MARKS = { open: "○", fixed: "◆", done: "✓", skipped: "–" };
+export const MARKS = { open: "○", fixed: "◆", done: "✓", skipped: "–", routine: "↻" };
+
+export function markOf({ status, on, repeat }: Step): string {
+  if (status !== "open") return MARKS[status];
+  if (repeat) return MARKS.routine;
+  return on ? MARKS.fixed : MARKS.open;
+}
 
 export function renderPlan(screen: Screen, scheduled: Scheduled): string[] {
   const { plan } = scheduled;
@@ -68,7 +75,7 @@ export function renderHeading(screen: Screen, { plan, agenda }: Scheduled): stri
     plan.archived && "archived",
     deadline && `due ${shortDay(deadline, agenda.today)}`,
     steps.length > 0 && progressOf(plan),
-    steps.length > 0 && timeOf(steps),
+    steps.length > 0 && timeOf(plan, agenda),
   ];
   const figures = facts.filter(Boolean).join(" · ");
   const label = cells([plan.id > 0 ? `Plan ${plan.id}` : "Not saved", color.cyan.bold]);
@@ -94,7 +101,7 @@ export function renderFooter(screen: Screen, { plan, agenda }: Scheduled): strin
   const trouble = agenda.troubles.find((each) => each.plan.id === plan.id);
   return [
     ...(trouble ? renderTrouble(screen, trouble, agenda.today) : []),
-    ...(isActive(plan) ? renderAssumedWeek(screen, agenda) : []),
+    ...(isActive(plan) ? renderAssumptions(screen, agenda) : []),
   ];
 }
 
@@ -106,11 +113,19 @@ export function progressOf({ steps = [] }: Plan): string {
   return `${done}/${steps.length} done${skipped > 0 ? `, ${skipped} skipped` : ""}`;
 }
 
-function timeOf(steps: Step[]): string {
+/** The time that a plan takes, or still takes, with each session of a routine that ends. */
+export function timeOf(plan: Plan, { slotsOf, routineOf }: Agenda): string {
+  const { steps = [] } = plan;
+  if (!isActive(plan)) return duration(totalMinutes(steps));
   const open = steps.filter(isOpen);
-  return open.length > 0 && open.length < steps.length
-    ? `${duration(totalMinutes(open))} left`
-    : duration(totalMinutes(steps));
+  const times = open.map((step) => {
+    const ref = refOf(plan, step);
+    if (step.repeat && !routineOf(ref)?.last) return 0;
+    return slotsOf(ref).reduce((sum, { minutes }) => sum + minutes, 0);
+  });
+  const total = times.reduce((sum, minutes) => sum + minutes);
+  const isBegun = open.length < steps.length || open.some(({ sessions }) => sessions?.length);
+  return total > 0 ? `${duration(total)}${isBegun ? " left" : ""}` : "";
 }
 
 /** Lays out steps of a plan in columns that fit them all. */
@@ -121,24 +136,24 @@ export function stepRows(
 ): (step: Step) => string[] {
   const { color } = screen;
   const ref = (step: Step): string => (plan.id > 0 ? refOf(plan, step) : String(step.id));
-  const date = (step: Step): string => {
-    const day = isOpen(step) ? (agenda.slotsOf(step)[0]?.date ?? step.on) : step.finishedOn;
-    return day ? shortDay(day, agenda.today) : "";
-  };
+  const timings = new Map(steps.map((step) => [step, timingOf(plan, step, agenda)]));
+  const time = (step: Step): string =>
+    duration(isOpen(step) ? agenda.pace.minutesOf(plan, step) : (step.took ?? step.minutes));
   const refWidth = widest(steps.map(ref));
-  const dateWidth = widest(steps.map(date));
-  const timeWidth = widest(steps.map(({ minutes }) => duration(minutes)));
+  const dateWidth = widest([...timings.values()].map(({ when }) => when));
+  const timeWidth = widest(steps.map(time));
   return (step) => {
     const open = isOpen(step);
-    const mark = open && step.on ? MARKS.fixed : MARKS[step.status];
+    const { when, facts } = timings.get(step)!;
     const label = cells(
-      [`  ${mark} ${padEnd(ref(step), refWidth)}`, open ? color.cyan : color.green],
-      [padEnd(date(step), dateWidth), color.dim],
-      [padStart(duration(step.minutes), timeWidth), color.dim],
+      [`  ${markOf(step)} ${padEnd(ref(step), refWidth)}`, open ? color.cyan : color.green],
+      [padEnd(when, dateWidth), color.dim],
+      [padStart(time(step), timeWidth), color.dim],
     );
-    const aside = open ? asideOf(step, agenda) : "";
+    const known = facts.filter(Boolean).join("; ");
+    const aside = open ? [step.detail, known && `(${known})`].filter(Boolean).join(" ") : "";
     // On a narrow screen a detail cannot afford the full indent.
-    const indent = " ".repeat(screen.width < 56 ? 4 : label.width);
+    const indent = " ".repeat(screen.width - label.width < 32 ? 4 : label.width);
     return [
       ...hanging(screen, label, step.title, open ? undefined : color.dim),
       ...(aside ? hanging(screen, indent, aside, color.dim) : []),
@@ -146,15 +161,57 @@ export function stepRows(
   };
 }
 
-function asideOf(step: Step, agenda: Agenda): string {
-  const slots = agenda.slotsOf(step);
+/** What goes in the column of dates, and what else there is to say about when a step is done. */
+interface Timing {
+  when: string;
+  facts: (string | false | 0 | undefined)[];
+}
+
+function timingOf(plan: Plan, step: Step, agenda: Agenda): Timing {
+  const day = (date: string | undefined): string => (date ? shortDay(date, agenda.today) : "");
+  if (!isOpen(step)) return { when: day(step.finishedOn), facts: [] };
+  const slots = agenda.slotsOf(refOf(plan, step));
+  const routine = agenda.routineOf(refOf(plan, step));
+  if (routine) return routineTiming(step, routine, slots, day);
+  const { on, at, waitDays, days, daysBefore, took, minutes } = step;
+  const [first, last] = [slots[0]?.date, slots.at(-1)?.date];
   const facts = [
-    step.on && "fixed date",
-    step.waitDays && `after a wait of ${counted(step.waitDays, "day")}`,
-    slots.length > 1 &&
-      `over ${slots.length} days, to ${shortDay(slots.at(-1)!.date, agenda.today)}`,
-  ].filter(Boolean);
-  return [step.detail, facts.length > 0 && `(${facts.join("; ")})`].filter(Boolean).join(" ");
+    on && (at ? `fixed, at ${at}` : "fixed date"),
+    waitDays && `after a wait of ${counted(waitDays, "day")}`,
+    !on && days && `${weekdayNames(days)} only`,
+    !on && daysBefore === 0 && "on the day",
+    first !== last && `in ${slots.length} sittings, to ${day(last)}`,
+    took && `${duration(took)} spent`,
+    agenda.pace.minutesOf(plan, step) !== minutes && `estimated at ${duration(minutes)}`,
+    !first && agenda.isNeedless(refOf(plan, step)) && "only led to a date that is over",
+  ];
+  return { when: day(first ?? on), facts };
+}
+
+function routineTiming(
+  { at, sessions = [] }: Step,
+  { every, weekdays, last }: Routine,
+  [next]: Slot[],
+  day: (date: string | undefined) => string,
+): Timing {
+  const done = sessions.filter(({ skipped }) => !skipped).length;
+  const facts = [
+    at && `at ${at}`,
+    next && `${sessions.length > 0 ? "next" : "from"} ${day(next.date)}`,
+    last && `${next ? "until" : "ended"} ${day(last)}`,
+    done > 0 && `${done} done`,
+  ];
+  return { when: every === "month" ? "Monthly" : weekdayNames(weekdays), facts };
+}
+
+/** `Daily`, `Mon–Fri`, `Tue Thu` */
+function weekdayNames(days: Weekday[]): string {
+  const names = WEEKDAY_KEYS.filter((key) => days.includes(key));
+  if (names.length === 7) return "Daily";
+  const shown = names.map((name) => name[0]!.toUpperCase() + name.slice(1));
+  const isRun = names.length > 2 && WEEKDAY_KEYS.join().includes(names.join());
+  if (isRun) return `${shown[0]}–${shown.at(-1)}`;
+  return shown.map((name) => (shown.length > 3 ? name.slice(0, 2) : name)).join(" ");
 }
 
 function renderText({ width }: Screen, { plan }: Plan): string[] {

@@ -14,6 +14,9 @@ import { MARKS, renderFooter, renderHeading, renderPlan } from "./plan.ts";
 
 /** Columns to a week, from the roomiest that fits. */
 const SCALES = [14, 7, 6, 5, 4, 3, 2, 1];
+/** How much of a routine with no end is drawn. */
+const ENDLESS_DAYS = 21;
+const SESSION = "●";
 
 /** The open steps as bars across the weeks from this one to the last step or the deadline. */
 export function renderTimeline(screen: Screen, scheduled: Scheduled): string[] {
@@ -26,13 +29,18 @@ export function renderTimeline(screen: Screen, scheduled: Scheduled): string[] {
   const rows = open.map((step) => ({
     step,
     label: `${refOf(plan, step).padEnd(refWidth)} ${oneLine(step.title)}`,
-    days: agenda.slotsOf(step).map(({ date }) => date),
+    days: agenda.slotsOf(refOf(plan, step)).map(({ date }) => date),
   }));
   const longest = widest(rows.map(({ label }) => label));
   const room = width - Math.min(longest, Math.floor(width * 0.4)) - 2;
 
   const monday = addDays(agenda.today, -weekdayOfNumber(toDayNumber(agenda.today)));
-  const ends = [agenda.today, plan.deadline ?? "", ...rows.map(({ days }) => days.at(-1)!)];
+  const ends = rows.map(({ step, days }) =>
+    step.repeat && !agenda.routineOf(refOf(plan, step))?.last
+      ? addDays(days[0] ?? monday, ENDLESS_DAYS)
+      : (days.at(-1) ?? ""),
+  );
+  ends.push(agenda.today, plan.deadline ?? "");
   const weeks = Math.floor(daysBetween(monday, ends.toSorted().at(-1)!) / 7) + 1;
   const scale = SCALES.find((each) => weeks * each <= room) ?? 1 / Math.ceil(weeks / room);
   const columnOf = (day: Day): number =>
@@ -57,13 +65,16 @@ export function renderTimeline(screen: Screen, scheduled: Scheduled): string[] {
     const line = [...grid];
     for (const day of days) {
       const column = columnOf(day);
-      if (step.on) line[column] = color.yellow(MARKS.fixed);
+      if (column >= columns) break;
+      if (step.repeat) line[column] = color.cyan(SESSION);
+      else if (step.on) line[column] = color.yellow(MARKS.fixed);
       else line.fill(color.cyan("█"), column, column + Math.ceil(scale / 7));
     }
     return `${padEnd(truncate(label, labelWidth), labelWidth)}  ${line.join("")}`.trimEnd();
   });
   const legend = [
-    "█ work",
+    open.some(({ on, repeat }) => !on && !repeat) && "█ work",
+    open.some(({ repeat }) => repeat) && `${SESSION} routine`,
     rows.some(({ step }) => step.on) && `${MARKS.fixed} fixed date`,
     hasDeadline && "│ deadline",
   ];

@@ -1,17 +1,33 @@
 import type { Agenda } from "../../app/agenda.ts";
-import { refOf } from "../../plan/plan.ts";
+import { isActive, type Plan, refOf, type Step } from "../../plan/plan.ts";
 import type { Trouble } from "../../schedule/schedule.ts";
 import { counted, oneLine } from "../../text.ts";
-import { type Day, shortDay } from "../../time/day.ts";
-import { type Screen, truncate, withAdvice } from "./layout.ts";
+import { addDays, type Day, shortDay } from "../../time/day.ts";
+import { duration } from "../../time/duration.ts";
+import { hanging, type Screen, truncate, withAdvice } from "./layout.ts";
+
+/** A pace nearer to the estimates than this is not worth a line. */
+const NOTABLE_PACE = 1.2;
 
 export const archivedNotice = (id: number): string =>
   `An archived plan's open steps have no dates. To bring it back: task-helper archive ${id} --undo`;
 
-/** What is wrong, by how much, and the command that helps. */
-export function renderTrouble(screen: Screen, trouble: Trouble, today: Day): string[] {
-  const [problem, command] = describe(trouble, today);
-  return withAdvice(screen, "! ", problem, `Try: ${command}`, screen.color.yellow);
+/** What follows the days: the dates at risk, and what all the others rest on. */
+export function renderNotes(screen: Screen, agenda: Agenda): string[] {
+  return [
+    ...agenda.troubles.flatMap((trouble) => renderTrouble(screen, trouble, agenda.today)),
+    ...(agenda.plans.some(isActive) ? renderAssumptions(screen, agenda) : []),
+  ];
+}
+
+export function renderAssumptions(screen: Screen, agenda: Agenda): string[] {
+  const { overall } = agenda.pace;
+  const isNotable = Math.max(overall, 1 / overall) >= NOTABLE_PACE;
+  const pace = `You take about ${Number(overall.toFixed(1))} times the estimate. Dates allow for it.`;
+  return [
+    ...(isNotable ? hanging(screen, "", pace, screen.color.dim) : []),
+    ...renderAssumedWeek(screen, agenda),
+  ];
 }
 
 export function renderAssumedWeek(
@@ -24,41 +40,47 @@ export function renderAssumedWeek(
     : [];
 }
 
+/** What is wrong, by how much, and the command that helps. */
+export function renderTrouble(screen: Screen, trouble: Trouble, today: Day): string[] {
+  const [problem, command] = describe(trouble, today);
+  return withAdvice(screen, "! ", problem, `Try: ${command}`, screen.color.yellow);
+}
+
+const named = (plan: Plan, step: Step): string =>
+  `${refOf(plan, step)} (${truncate(oneLine(step.title), 48)})`;
+
 function describe(trouble: Trouble, today: Day): [problem: string, command: string] {
-  const { plan } = trouble;
+  const { plan, minutes } = trouble;
   const name = `Plan ${plan.id} (${truncate(oneLine(plan.goal), 24)})`;
   const days = counted(trouble.days, "day");
-  const revise = (note: string): string => `task-helper revise ${plan.id} "${note}"`;
-  if (trouble.kind === "idle") {
-    return [`${name} is behind: nothing finished for ${days}.`, revise("what happened")];
-  }
   const date = shortDay(trouble.date, today);
+  const fit = `task-helper revise ${plan.id} "fit the time left"`;
+  const short = minutes > 0 ? `${duration(minutes)} short` : "its waits take too long";
   if (trouble.kind === "deadline") {
-    return [
-      `${name} is ${days} behind its deadline, ${date}.`,
-      trouble.date < today
-        ? `task-helper revise ${plan.id} --by DATE`
-        : revise("fit the time left"),
-    ];
+    const later = `task-helper edit ${plan.id} --by ${addDays(trouble.date, trouble.days)}`;
+    return trouble.date < today
+      ? [`${name} is behind: it was due on ${date}, with ${duration(minutes)} still to do.`, later]
+      : [`${name} is ${days} behind its deadline, ${date}: ${short}.`, minutes > 0 ? fit : later];
   }
-  const ref = refOf(plan, trouble.step);
-  if (trouble.kind === "missed") {
-    const late =
-      trouble.daysPastDeadline > 0
-        ? `, and the plan is ${counted(trouble.daysPastDeadline, "day")} behind its deadline`
-        : "";
-    return [
-      `${name}: ${ref} was fixed for ${date}, ${days} ago${late}.`,
-      `task-helper done ${ref}, or edit ${ref} --on DATE`,
-    ];
-  }
-  return trouble.kind === "clash"
-    ? [
-        `${name}: ${ref} and another plan's fixed step overfill ${date}.`,
-        `task-helper edit ${ref} --on DATE`,
-      ]
-    : [
-        `${name} is ${days} behind: ${ref} is fixed on ${date}, before the steps it needs.`,
-        revise("fit the time left"),
+  const [ref, step] = [refOf(plan, trouble.step), named(plan, trouble.step)];
+  const move = `move ${ref} DATE`;
+  switch (trouble.kind) {
+    case "fixed-date":
+      return [
+        `${name} is ${days} behind for ${step} on ${date}: ${short}.`,
+        minutes > 0 ? fit : `task-helper ${move}`,
       ];
+    case "missed": {
+      const others = trouble.others.map((other) => named(plan, other)).join(", ");
+      return [
+        `${step} was fixed for ${date}, ${days} ago.${others && ` Also missed: ${others}.`}`,
+        `task-helper done ${ref}, skip ${ref} or ${move}`,
+      ];
+    }
+    case "clash":
+      return [
+        `${step} overlaps ${named(trouble.other.plan, trouble.other.step)} on ${date}.`,
+        `task-helper ${move}`,
+      ];
+  }
 }

@@ -25,7 +25,7 @@ export function toCalendar(
     // Dates also move with no edit, as days pass or other plans change, so the clock is a part of it.
     const sequence = Math.max(timestamp - SEQUENCE_EPOCH, 0) + (plan.changes ?? 0);
     for (const step of plan.steps ?? []) {
-      for (const [at, { date, minutes }] of slotsOf(step).entries()) {
+      for (const [at, { date, minutes }] of slotsOf(refOf(plan, step)).entries()) {
         const about = `${duration(minutes)} for: ${oneLine(plan.goal)}`;
         const tick = `When finished: task-helper done ${refOf(plan, step)}`;
         calendar.createEvent({

@@ -1,4 +1,4 @@
-import type { Plan, Step } from "../../plan/plan.ts";
+import { type Plan, refOf, type Step } from "../../plan/plan.ts";
 import { oneLine } from "../../text.ts";
 import { daysBetween } from "../../time/day.ts";
 import type { Schedule } from "../schedule.ts";
@@ -10,7 +10,7 @@ const STATEMENT =
 /** A Mermaid Gantt chart with a section for each plan. */
 export function toGantt(plans: Plan[], { slotsOf }: Schedule): string {
   const task = (plan: Plan, step: Step): string[] => {
-    const slots = slotsOf(step);
+    const slots = slotsOf(refOf(plan, step));
     const first = step.status === "done" ? step.finishedOn : slots[0]?.date;
     if (!first) return [];
     const days = daysBetween(first, slots.at(-1)?.date ?? first) + 1;

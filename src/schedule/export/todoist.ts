@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { isOpen, type Plan } from "../../plan/plan.ts";
+import { isOpen, type Plan, refOf } from "../../plan/plan.ts";
 import { oneLine } from "../../text.ts";
 import type { Schedule } from "../schedule.ts";
 
@@ -10,15 +10,15 @@ const NORMAL_PRIORITY = 4;
 
 /** Todoist's import template: a section for each plan, and a task for each open step. */
 export function toTodoist(plans: Plan[], { slotsOf }: Schedule): string {
-  const rows = plans.flatMap(({ goal, steps = [] }) => [
-    { TYPE: "section", CONTENT: asText(goal) },
-    ...steps.filter(isOpen).map((step) => ({
+  const rows = plans.flatMap((plan) => [
+    { TYPE: "section", CONTENT: asText(plan.goal) },
+    ...(plan.steps ?? []).filter(isOpen).map((step) => ({
       TYPE: "task",
       CONTENT: asText(step.title),
       DESCRIPTION: oneLine(step.detail ?? ""),
       PRIORITY: NORMAL_PRIORITY,
       INDENT: 1,
-      DATE: slotsOf(step)[0]?.date ?? step.on,
+      DATE: slotsOf(refOf(plan, step))[0]?.date ?? step.on,
       DATE_LANG: "en",
       DURATION: Math.round(step.minutes),
       DURATION_UNIT: "minute",

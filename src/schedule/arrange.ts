@@ -1,0 +1,155 @@
+// Makes today's schedule as it was this morning, so that ticking it off does not reshuffle the week.
+import { isActive, isOpen, type Plan, refOf, type Step } from "../plan/plan.ts";
+import { type Day, fromDayNumber } from "../time/day.ts";
+import { diaryOf, type FreeDays, type Present, totalOf } from "./diary.ts";
+import type { Pace } from "./pace.ts";
+import { lastSitting, restRule } from "./pacing.ts";
+import type { Workload } from "./place.ts";
+import { rhythmsOf } from "./routines.ts";
+import { type Attempt, isBetter, search } from "./search.ts";
+import { targetsOf } from "./targets.ts";
+import { minuteOf, NEVER, type Setting, tasksOf } from "./tasks.ts";
+
+/** Work that was done, or skipped, on one day. */
+export interface Entry {
+  plan: Plan;
+  step: Step;
+  date: Day;
+  minutes: number;
+  isSkipped: boolean;
+}
+
+export interface Arrangement {
+  workload: Workload;
+  attempt: Attempt;
+  /** The refs of steps that are placed on today although that work has been ticked off. */
+  ticked: Set<string>;
+}
+
+export function arrange(plans: Plan[], minute: number, setting: Setting & FreeDays): Arrangement {
+  const date = fromDayNumber(setting.today);
+  const entries = plans.flatMap((plan) => entriesOf(plan, setting.pace, date, date));
+  const without = (undone: Entry[]): Arrangement => {
+    const ticked = new Set(undone.map(({ plan, step }) => refOf(plan, step)));
+    const changed = new Set(undone.map(({ plan }) => plan));
+    const before = (plan: Plan): Plan => ({
+      ...plan,
+      steps: plan.steps!.map((step) =>
+        ticked.has(refOf(plan, step)) ? rewound(step, date) : step,
+      ),
+    });
+    const workload = workloadOf(
+      plans.map((plan) => (changed.has(plan) ? before(plan) : plan)),
+      presentOf(entries, new Set(undone), minute, setting.pace),
+      setting,
+    );
+    return { workload, attempt: search(workload), ticked };
+  };
+
+  // Work that was not on the list changes the morning's schedule, so the rest is tried without it.
+  let undone = entries.filter(({ plan, step }) => !plan.archived && (isOpen(step) || !step.repeat));
+  for (let round = 0; round < 2 && undone.length > 0; round++) {
+    const morning = without(undone);
+    const listed = undone.filter(wasListed(morning));
+    if (listed.length === undone.length) {
+      // The time of a skipped step stays empty only while no date needs it.
+      const afresh = morning.attempt.late.size > 0 ? without([]) : morning;
+      return isBetter(afresh.attempt, morning.attempt) ? afresh : morning;
+    }
+    undone = listed;
+  }
+  return without([]);
+}
+
+/** A plan's finished steps, sittings and sessions between two days. */
+export function entriesOf(plan: Plan, pace: Pace, from: Day, to: Day): Entry[] {
+  const entries: Entry[] = [];
+  for (const step of plan.steps ?? []) {
+    const { sessions, finishedOn, repeat, status } = step;
+    if (!sessions && (!finishedOn || finishedOn < from)) continue;
+    const whole = pace.minutesOf(plan, step);
+    const days = new Map<Day, Entry>();
+    const add = (date: Day, minutes: number, isSkipped: boolean): void => {
+      const earlier = days.get(date)?.minutes ?? 0;
+      days.set(date, { plan, step, date, minutes: earlier + minutes, isSkipped });
+    };
+    for (const { day, took = repeat ? whole : 0, skipped = false, movedTo } of sessions ?? []) {
+      if (!movedTo) add(day, took, skipped);
+    }
+    if (finishedOn && !isOpen(step) && !repeat && !days.has(finishedOn)) {
+      const rest = sessions?.length ? Math.max(whole - (step.took ?? 0), 0) : (step.took ?? whole);
+      add(finishedOn, rest, status === "skipped");
+    }
+    entries.push(...[...days.values()].filter(({ date }) => date >= from && date <= to));
+  }
+  return entries;
+}
+
+/** The step before anything was recorded on that day. */
+function rewound(step: Step, date: Day): Step {
+  const sessions = step.sessions?.filter(({ day, movedTo }) => day !== date || movedTo);
+  const took = sessions?.reduce((sum, session) => sum + (session.took ?? 0), 0) || undefined;
+  return { ...step, status: "open", finishedOn: undefined, sessions, took };
+}
+
+function presentOf(entries: Entry[], undone: Set<Entry>, minute: number, pace: Pace): Present {
+  const spent = entries.flatMap((entry) => {
+    const { plan, step, minutes, isSkipped } = entry;
+    if (isSkipped) return [];
+    if (!undone.has(entry)) return [{ minutes, at: minuteOf(step.at) }];
+    const overrun = minutes - pace.minutesOf(plan, step);
+    return overrun > 0 && !step.at ? [{ minutes: overrun, at: undefined }] : [];
+  });
+  return { minute, spent, credit: totalOf([...undone].filter(({ step }) => !step.at)) };
+}
+
+function wasListed({ workload, attempt }: Arrangement): (entry: Entry) => boolean {
+  const { diary, setting } = workload;
+  const listed = new Map<string, { minutes: number; isWhole: boolean }>();
+  diary.open(setting.today, attempt.begins, ({ plan, step, minutes }) =>
+    listed.set(refOf(plan, step), { minutes, isWhole: true }),
+  );
+  for (const { task, day, minutes } of attempt.pieces) {
+    if (day !== setting.today) continue;
+    const ref = refOf(task.plan, task.step);
+    const sum = minutes + (listed.get(ref)?.minutes ?? 0);
+    listed.set(ref, { minutes: sum, isWhole: sum === task.minutes });
+  }
+  return ({ plan, step, minutes }) => {
+    const share = listed.get(refOf(plan, step));
+    if (!share) return false;
+    const isSitting = isOpen(step) && !step.repeat;
+    return isSitting ? !share.isWhole && share.minutes === minutes : share.isWhole;
+  };
+}
+
+function workloadOf(plans: Plan[], present: Present, setting: Setting & FreeDays): Workload {
+  let count = 0;
+  const byPlan = plans
+    .filter(isActive)
+    .toSorted((a, b) => a.id - b.id)
+    .map((plan) => {
+      const tasks = tasksOf(plan, count, setting);
+      count += tasks.length;
+      return tasks;
+    })
+    .filter((tasks) => tasks.length > 0);
+  const rhythms = rhythmsOf(byPlan, setting);
+  const diary = diaryOf(byPlan.flat(), rhythms, present, setting);
+  const all = byPlan.map((tasks) => ({
+    tasks,
+    targets: targetsOf(tasks, diary, setting),
+    last: lastSitting(tasks[0]!.plan, setting),
+    due: tasks.reduce((day, { due }) => (due < setting.today ? day : Math.min(day, due)), NEVER),
+  }));
+  return {
+    plans: all.toSorted((a, b) => a.due - b.due),
+    rhythms: new Map(rhythms.map((rhythm) => [rhythm.task, rhythm])),
+    diary,
+    restAfter: restRule(
+      all.map(({ last }) => last),
+      setting,
+    ),
+    setting,
+  };
+}

@@ -1,0 +1,158 @@
+// When each task should be done, to leave a margin before its date, and when it must be.
+import type { Plan, Step } from "../plan/plan.ts";
+import { type Diary, totalOf } from "./diary.ts";
+import { isOn, NEVER, numberOf, type Setting, startOf, type Task } from "./tasks.ts";
+
+/** How far a step looks for a day that can hold it whole. Every weekday comes round in it twice. */
+export const WHOLE_DAY_SEARCH = 14;
+/** A step held to this few days before its date is done as soon as it may be. */
+const JUST_BEFORE = 3;
+const LAST_MINUTE = { steps: 2, minutes: 60 };
+
+export interface Target {
+  /** The day by which it should be finished. NEVER for work with no date. */
+  aim: number;
+  /** The last day to begin it whole and still meet its aim and those of the steps after it. */
+  startBy: number;
+  /** The last day to finish it if the steps after it are to be whole and in time. */
+  wholeBy: number;
+  /** The last day to begin it at all. */
+  lastChance: number;
+  /** Orders tasks by the moment when they must be finished. */
+  urgency: number;
+  /** `prompt` is done as soon as it may be, and `late` no sooner than it should be. */
+  timing: "paced" | "prompt" | "late";
+}
+
+/** A moment counted backwards: a day, less the minutes at its end that later steps take. */
+interface Mark {
+  day: number;
+  used: number;
+}
+
+const UNDATED: Mark = { day: NEVER, used: 0 };
+const orderOf = ({ day, used }: Mark): number => day * 2000 - used;
+
+/** A target for each of one plan's tasks. */
+export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target[] {
+  const { plan, index: first } = tasks[0]!;
+  const lastMinute = lastMinuteSteps(plan);
+  const events = new Set(plan.steps!.filter(({ on }) => on).map(({ id }) => id));
+  const aims = aimsOf(tasks, lastMinute, setting);
+  const dues = tasks.map(({ due }) => (due > setting.horizon ? NEVER : due));
+  const soft = latestMarks(tasks, aims, true, diary, setting);
+  const whole = latestMarks(tasks, dues, true, diary, setting);
+  const hard = latestMarks(tasks, dues, false, diary, setting);
+  return tasks.map(({ step, due, index }) => {
+    const at = index - first;
+    const isFollowUp = due === NEVER && step.after.some((id) => events.has(id));
+    const isPrompt = step.from || isFollowUp || (step.daysBefore ?? NEVER) <= JUST_BEFORE;
+    const otherwise = lastMinute.has(step) && aims[at] !== NEVER ? "late" : "paced";
+    return {
+      aim: aims[at]!,
+      startBy: soft[at]!.start.day,
+      wholeBy: whole[at]!.end.day,
+      lastChance: hard[at]!.start.day,
+      urgency: orderOf(hard[at]!.end),
+      timing: isPrompt ? "prompt" : otherwise,
+    };
+  });
+}
+
+/**
+ * A plan that never says what belongs just before an event still shows it by its order: the small
+ * steps written last before one, such as packing an overnight bag, are left for its eve.
+ */
+function lastMinuteSteps({ steps = [] }: Plan): Set<Step> {
+  const found = new Set<Step>();
+  if (steps.some(({ daysBefore }) => daysBefore !== undefined)) return found;
+  const ordinary = steps.filter(({ on, repeat }) => !on && !repeat);
+  const usual = totalOf(ordinary) / ordinary.length;
+  for (const [at, event] of steps.entries()) {
+    if (!event.on) continue;
+    for (const step of steps.slice(Math.max(at - LAST_MINUTE.steps, 1), at).toReversed()) {
+      const isSmall = step.minutes < usual && step.minutes <= LAST_MINUTE.minutes;
+      if (!isSmall || step.on || step.repeat) break;
+      found.add(step);
+    }
+  }
+  return found;
+}
+
+/** Each task's date less a margin, which grows with the length of the plan. */
+function aimsOf(tasks: Task[], lastMinute: Set<Step>, setting: Setting): number[] {
+  const { plan, index: first } = tasks[0]!;
+  const start = startOf(plan, setting);
+  const before = (date: number, share: number, most: number): number =>
+    date > setting.horizon
+      ? NEVER
+      : date - Math.min(Math.max(Math.round((date - start) * share), 1), most);
+  const deadline = numberOf(plan.deadline, NEVER);
+  const aims = tasks.map(() => NEVER);
+  /** The day by which each task wants its prerequisites done. */
+  const wants = tasks.map(() => NEVER);
+  for (const task of tasks.toReversed()) {
+    const { step, event, due, earliest } = task;
+    // What leads up to an event on the deadline keeps the event's shorter margin.
+    let aim =
+      due > deadline || (event && event.fixed <= deadline) ? NEVER : before(deadline, 1 / 8, 7);
+    for (const { task: next, wait } of task.leadsTo) {
+      const wanted = wants[next.index - first]!;
+      if (wanted !== NEVER) aim = Math.min(aim, wanted - wait);
+    }
+    const opens = step.from || step.daysBefore !== undefined ? earliest : NEVER;
+    if (step.repeat) wants[task.index - first] = earliest - 1;
+    else if (step.on) wants[task.index - first] = before(due, 1 / 15, 4);
+    else wants[task.index - first] = aim === NEVER ? NEVER : Math.min(aim, opens);
+
+    if (step.repeat || aim === NEVER) continue;
+    const own = event && lastMinute.has(step) ? Math.min(event.fixed - 1, due) : aim;
+    aims[task.index - first] = Math.min(Math.max(own, earliest), due, setting.horizon);
+  }
+  return aims;
+}
+
+/** The latest that each task can begin and end, were its chain of steps all there is to do. */
+function latestMarks(
+  tasks: Task[],
+  limits: number[],
+  keepWhole: boolean,
+  diary: Diary,
+  { today }: Setting,
+): { start: Mark; end: Mark }[] {
+  const first = tasks[0]!.index;
+  const marks = tasks.map(() => ({ start: UNDATED, end: UNDATED }));
+  for (let at = tasks.length - 1; at >= 0; at--) {
+    const task = tasks[at]!;
+    if (limits[at] === NEVER || task.fixed !== NEVER || task.step.repeat) continue;
+    let end = { day: limits[at]!, used: 0 };
+    for (const { task: next, wait } of task.leadsTo) {
+      const { start } = marks[next.index - first]!;
+      const mark = wait > 0 ? { day: start.day - wait, used: 0 } : start;
+      if (orderOf(mark) < orderOf(end)) end = mark;
+    }
+    const whole = keepWhole && end.day >= today ? wholeStart(task, end, diary) : undefined;
+    marks[at] = { start: whole ?? splitStart(task, end, diary, today), end };
+  }
+  return marks;
+}
+
+function wholeStart(task: Task, end: Mark, { roomOn }: Diary): Mark | undefined {
+  const { minutes, weekdays, earliest } = task;
+  for (let day = end.day; day >= earliest && day > end.day - WHOLE_DAY_SEARCH; day--) {
+    const used = minutes + (day === end.day ? end.used : 0);
+    const { total, longest } = roomOn(day);
+    if (isOn(weekdays, day) && minutes <= longest && used <= total) return { day, used };
+  }
+  return undefined;
+}
+
+function splitStart({ minutes, weekdays }: Task, end: Mark, diary: Diary, today: number): Mark {
+  let { day, used } = end;
+  for (let left = minutes; day >= today; day--, used = 0) {
+    const room = isOn(weekdays, day) ? diary.roomOn(day).total - used : 0;
+    if (left <= room) return { day, used: used + left };
+    left -= Math.max(room, 0);
+  }
+  return { day, used: used + 1 };
+}
