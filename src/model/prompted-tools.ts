@@ -34,7 +34,8 @@ export function withPromptedTools(model: Model): Model {
           onText: undefined,
         });
         const { tool: name, ...args } = choiceSchema.parse(tryJson(reply.text));
-        if (name !== "none" && isFrom(said, Object.values(args).at(-1)))
+        const tool = offered.find((each) => each.name === name);
+        if (tool && wasAskedFor(said, tool, Object.values(args)))
           return { ...reply, text: "", calls: [{ name, args }] };
       }
       return model.generate(
@@ -45,13 +46,21 @@ export function withPromptedTools(model: Model): Model {
   };
 }
 
-/** Whether most of a call's main argument is the user's own words. */
-function isFrom(said: string, value: unknown): boolean {
-  const wordsOf = (text: string): string[] =>
-    text.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [];
+/** Whether a call's numbers, and most of its last argument, are the user's own words. */
+function wasAskedFor(said: string, { name, effect }: ToolSpec, args: unknown[]): boolean {
+  if (args.length === 0 && effect === "reads") return true;
   const own = new Set(wordsOf(said));
-  const words = wordsOf(JSON.stringify(value) ?? "");
-  return value === undefined || words.filter((word) => own.has(word)).length > words.length / 2;
+  const numbers = wordsOf(args.join(" ")).filter((word) => /^[\d.]+$/.test(word));
+  // A tool that takes nothing, such as undo, must be asked for by name.
+  const words = wordsOf([name, ...args].slice(-1).join(""));
+  return (
+    numbers.every((number) => own.has(number)) &&
+    words.filter((word) => own.has(word)).length > words.length / 2
+  );
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+(?:\.\d+)?/gu) ?? [];
 }
 
 function choiceRequest(tools: ToolSpec[], said: string): ModelRequest {

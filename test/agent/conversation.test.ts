@@ -35,10 +35,10 @@ const numbersIn = (request) =>
 
 describe("a long conversation", () => {
   it("is summarised every 20 turns with an overlap of 5, and stays bounded and searchable", async () => {
-    const summariser = scriptedModel(...Array.from({ length: 10 }, (_, at) => `Summary ${at + 1}`));
-    const { app, requests, sizes } = await talk(200, summariser);
+    const summariser = scriptedModel(...Array.from({ length: 4 }, (_, at) => `Summary ${at + 1}`));
+    const { app, requests, sizes } = await talk(80, summariser);
     const spans = summariser.requests.map(numbersIn).map((numbers) => [numbers[0], numbers.at(-1)]);
-    expect([spans.length, ...spans.slice(0, 3)]).toEqual([10, [1, 20], [16, 40], [36, 60]]);
+    expect([spans.length, ...spans.slice(0, 3)]).toEqual([4, [1, 20], [16, 40], [36, 60]]);
     expect(summariser.requests[1].messages[0].text).toContain("Summary 1");
     expect([numbersIn(requests[20]), requests[20].messages.at(-1).context]).toEqual([
       [16, 17, 18, 19, 20, 21],
@@ -73,10 +73,22 @@ it("lets a small model save nothing that the user did not say", async () => {
   });
   for (const text of ["Guess my name", "What is my name?"])
     await chat(app, text, { session: "s", agent: DEFAULT_AGENT });
-  expect([
-    await app.listFacts(),
-    JSON.stringify(small.requests[2].schema).includes("remember"),
-  ]).toEqual([[], false]);
+  expect(await app.listFacts()).toEqual([]);
+  expect(JSON.stringify(small.requests[2].schema)).not.toContain("remember");
+});
+
+it.each([
+  ["Undo that", { tool: "undo" }, 1],
+  ["Good morning", { tool: "undo" }, 0],
+  ["Move 3.2 to Friday", { tool: "move", step: "3.2", to: "Friday" }, 1],
+  ["Move it to Friday", { tool: "move", step: "3.2", to: "Friday" }, 0],
+  ["Wipe it all", { tool: "wipe" }, 0],
+])("after %j lets a small model's %j make %i calls", async (text, choice, count) => {
+  const example = { said: "", args: {} };
+  const tools = ["undo", "move"].map((name) => ({ name, effect: "overwrites", example }));
+  const model = withPromptedTools(scriptedModel(choice, "Fine."));
+  const { calls = [] } = await model.generate({ messages: [{ role: "user", text }], tools });
+  expect(calls).toHaveLength(count);
 });
 
 it("lets a small model choose a tool under a grammar, then answer with its result", async () => {

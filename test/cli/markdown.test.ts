@@ -45,6 +45,10 @@ it("turns a table that is too wide into labelled lines", () => {
   );
 });
 
+it("keeps the stars of a multiplication", () => {
+  expect(render("2*3*4 is *24 in all*")).toBe("2*3*4 is 24 in all");
+});
+
 it("lets no escape sequence through", () => {
   expect(render("Red \x1b[31malert\x1b]0;x\x07 [a](b\x9b) &#27;[2J")).toBe(
     "Red alert a (b) &#27;[2J",

@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -12,6 +12,14 @@ const PLAN = ["Run", "--mode", "simple"];
 const NO_KEY = { env: { GEMINI_API_KEY: undefined } };
 
 describe("keys and settings", () => {
+  it("are all documented", () => {
+    const source = Object.values(filesIn("src/cli")).join("\n");
+    const names = source.match(/(?<=process\.env\.)[A-Z_]+|(?<=")[A-Z]+(_[A-Z]+)+(?=")/g);
+    const page = readFileSync("docs/models.md", "utf8");
+    expect(names).toContain("OLLAMA_HOST");
+    expect(names.filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
+  });
+
   it("offers a script both ways forward when there is no key", async () => {
     const { run, gemini } = await sandbox();
     for (const args of [PLAN, [...PLAN, "--model", "gemini-3.8-flash"]]) {

@@ -86,6 +86,22 @@ describe("the MCP server", () => {
     expect((await call("show_plan", { id: "1" })).plan.goal).toBe("Run");
   });
 
+  it("drops its request to the model when a call is cancelled", async () => {
+    const box = await sandbox();
+    const { client } = await connect(box, "mcp");
+    const cancel = new AbortController();
+    const dropped = new Promise((resolve) =>
+      box.gemini.queue((response) => {
+        response.on("close", resolve);
+        cancel.abort();
+      }),
+    );
+    const call = { name: "make_plan", arguments: { goal: "Run" } };
+    await expect(client.callTool(call, { signal: cancel.signal })).rejects.toThrow(/abort/i);
+    await dropped;
+    expect(box.history()).toEqual([]);
+  });
+
   it("does all but plan with no key, from several servers and the command line at once", async () => {
     const box = await sandbox();
     delete box.env.GEMINI_API_KEY;

@@ -186,7 +186,7 @@ describe("Gemini", () => {
     ["keeps giving a 500", Array(3).fill(errors.internal)],
     ["asks for a wait of hours", [errors.perMinute("16564s")]],
   ])("moves on, and says so, when the first default model %s", async ([, replies]) => {
-    const { outcome, progress } = await askAfter([...replies, "Hi"], {});
+    const { outcome, progress } = await askAfter([replies, "Hi"].flat(), {});
     expect(outcome.model).toBe(DEFAULT_MODELS[1]);
     expect(progress.at(-1).message).toContain(`Trying ${DEFAULT_MODELS[1]} instead`);
     expect(progress).toHaveLength(replies.length);

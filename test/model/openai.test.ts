@@ -297,7 +297,7 @@ describe("Ollama", () => {
       ollama: true,
       embeddingModel: "nomic-embed-text:v1.5",
     });
-    const documents = Array(39).fill({ text: "jam", role: "document" });
+    const documents = Array.from({ length: 39 }, () => ({ text: "jam", role: "document" }));
     expect(await model.embed([{ text: "tea", role: "query" }, ...documents])).toHaveLength(40);
     expect(sent()[0].input.slice(0, 2)).toEqual(["search_query: tea", "search_document: jam"]);
     expect(sent()).toHaveLength(3);

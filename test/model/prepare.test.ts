@@ -1,5 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { createTaskHelper } from "../../src/index.ts";
 import { prepareModel } from "../../src/model/prepare.ts";
+import { planOf, step } from "../support/replies.ts";
+import { temporaryFolder } from "../support/sandbox.ts";
+import { scriptedModel } from "../support/scripted-model.ts";
 
 /** Streams a reply one character at a time, through a prepared model. */
 async function hear(text) {
@@ -16,6 +20,16 @@ async function hear(text) {
 }
 
 describe("a model's thinking", () => {
+  it("is not taken for the plan, though it holds one", async () => {
+    const planWith = (title) => JSON.stringify(planOf([step(1, { title })]));
+    const model = scriptedModel(
+      `Draft: ${planWith("Sand it")} no, better. </think> ${planWith("Oil it")}`,
+    );
+    const helper = createTaskHelper({ dir: temporaryFolder(), model });
+    const plan = await helper.plan("Mend the door", { mode: "simple" });
+    expect(plan.steps).toMatchObject([{ title: "Oil it" }]);
+  });
+
   it.each([
     ["<think>musing</think>Start here.", "Start here."],
     ['\n<think>\nmusing, "quoted"</think>\n\nStart here.', "Start here."],

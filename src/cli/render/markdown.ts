@@ -1,4 +1,5 @@
 // A model's Markdown as lines for a terminal.
+// oxlint-disable typescript/switch-exhaustiveness-check -- other tokens are shown as written
 import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import wrapAnsi from "wrap-ansi";
 import { plainText } from "../../text.ts";
@@ -57,7 +58,8 @@ function inline(screen: Screen, tokens: Token[] | undefined): string {
       case "strong":
         return color.bold(inline(screen, token.tokens));
       case "em":
-        return color.italic(inline(screen, token.tokens));
+        // The stars of 2*3*4 are multiplication.
+        return /^[\d.]+$/.test(token.text) ? token.raw : color.italic(inline(screen, token.tokens));
       case "codespan":
         return color.level > 0 ? color.cyan(token.text) : token.raw;
       case "link":

@@ -121,7 +121,7 @@ function thinkingOf(model: string, { maxOutputTokens = 0 }: ModelRequest): Gener
       // Thoughts are never shown. They are asked for so that the stream is not silent meanwhile.
       includeThoughts: true,
       // The Flash-Lite models would otherwise think at MINIMAL, which is meant for classifying.
-      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- the enum would load the SDK
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion, typescript/no-unsafe-enum-assignment -- the enum would load the SDK
       ...(DEFAULT_MODELS.includes(model) && { thinkingLevel: "MEDIUM" as ThinkingLevel }),
     },
     maxOutputTokens: Math.max(maxOutputTokens, ANSWER_TOKENS) + THINKING_TOKENS,
