@@ -40,6 +40,7 @@ const WORDS = {
     `The calendar ${name} has ${counted(count, "event")} that could not be read in full.`,
   zoneUnknown: (name: string) =>
     `The calendar ${name} has times in an unknown zone, which are read as your own.`,
+  exportNotRecorded: (reason: string) => `${reason} A later export cannot cancel these events.`,
 
   // Edits
   outOfOrder: (ref: string, open: string[], title: string) =>

@@ -1,17 +1,29 @@
 import { hostname } from "node:os";
-import { readHistory } from "../history/plans.ts";
+import { dirname } from "node:path";
+import { TaskHelperError } from "../errors.ts";
+import { recordExport } from "../history/exported.ts";
+import { type History, readHistory } from "../history/plans.ts";
 import { digest } from "../json.ts";
 import { asText, toMarkdown } from "../plan/markdown.ts";
 import { isActive, type Plan, refOf } from "../plan/plan.ts";
-import type { RunOptions } from "../progress.ts";
+import { notify, type RunOptions } from "../progress.ts";
 import { toGantt } from "../schedule/export/gantt.ts";
 import { plainText } from "../text.ts";
 import { type Agenda, agendaOf } from "./agenda.ts";
-import type { Workspace } from "./workspace.ts";
+import { type Workspace, zoneName } from "./workspace.ts";
 
 export const FORMATS = ["md", "ics", "csv", "mermaid"] as const;
 /** Markdown checklists, iCalendar, CSV for Todoist, or a Mermaid Gantt chart. */
 export type Format = (typeof FORMATS)[number];
+
+export interface Export {
+  /** Empty for a calendar with nothing to add or cancel. */
+  text: string;
+  plans: Plan[];
+  agenda: Agenda;
+  /** How many events of earlier calendars this one cancels. */
+  cancelled: number;
+}
 
 /** One plan, or every active one, as the text of a file. */
 export async function exportPlans(
@@ -19,36 +31,67 @@ export async function exportPlans(
   id: number | undefined,
   format: Format,
   options: RunOptions,
-): Promise<{ text: string; plans: Plan[]; agenda: Agenda }> {
-  const today = workspace.today();
-  const history = readHistory(workspace.stores.history, today, options);
+): Promise<Export> {
+  const history = readHistory(workspace.stores.history, workspace.today(), options);
   const plans = id === undefined ? history.current().filter(isActive) : [history.get(id)];
   const agenda = await agendaOf(workspace, history.current(), options);
-  return { text: await write(workspace, plans, agenda, format), plans, agenda };
+  const written =
+    format === "ics"
+      ? await calendarOf(workspace, { history, id, plans, agenda }, options)
+      : { text: await textOf(plans, agenda, format), cancelled: 0 };
+  return { ...written, plans, agenda };
 }
 
-async function write(
+async function textOf(plans: Plan[], agenda: Agenda, format: Format): Promise<string> {
+  if (format === "md") return plans.map((plan) => `${markdownOf(plan, agenda)}\n`).join("\n");
+  if (format === "mermaid") return toGantt(plans, agenda);
+  return (await import("../schedule/export/todoist.ts")).toTodoist(plans, agenda);
+}
+
+async function calendarOf(
   workspace: Workspace,
-  plans: Plan[],
-  agenda: Agenda,
-  format: Format,
-): Promise<string> {
-  switch (format) {
-    case "md":
-      return plans.map((plan) => `${markdownOf(plan, agenda)}\n`).join("\n");
-    case "mermaid":
-      return toGantt(plans, agenda);
-    case "csv":
-      return (await import("../schedule/export/todoist.ts")).toTodoist(plans, agenda);
-    case "ics": {
-      const { toCalendar } = await import("../schedule/export/calendar.ts");
-      // A plan that we did not make has no uid, and reading never writes, so its place stands in.
-      const keyOf = ({ uid, id, timestamp }: Plan): string => {
-        const origin = uid ?? [hostname(), workspace.stores.history.path, timestamp];
-        return digest([origin, id, workspace.scope]).slice(0, 32);
-      };
-      return toCalendar(plans, agenda, { keyOf, timestamp: workspace.timestamp() });
-    }
+  {
+    history,
+    id,
+    plans,
+    agenda,
+  }: Pick<Export, "plans" | "agenda"> & { history: History; id: number | undefined },
+  options: RunOptions,
+): Promise<Pick<Export, "text" | "cancelled">> {
+  const { stores, folder, scope } = workspace;
+  const { toCalendar } = await import("../schedule/export/calendar.ts");
+  const { path } = stores.history;
+  const origin = {
+    history: dirname(path) === folder ? "" : path,
+    timestamp: workspace.timestamp(),
+  };
+  const { text, exported, cancelled } = toCalendar(plans, agenda, {
+    // A plan that we did not make has no uid, and reading never writes, so its place stands in.
+    keyOf: (plan) =>
+      digest([plan.uid ?? [hostname(), path, plan.timestamp], plan.id, scope]).slice(0, 32),
+    earlier: stores.exported
+      .read(options)
+      .filter((was) => was.history === origin.history && was.plan === (id ?? was.plan)),
+    findPlan: (planId) => findPlan(history, planId),
+    today: agenda.today,
+    timestamp: origin.timestamp,
+    zoneName: zoneName(workspace),
+  });
+  try {
+    await recordExport(stores.exported, exported, origin, options);
+  } catch (error) {
+    if (!(error instanceof TaskHelperError)) throw error;
+    notify(options, "exportNotRecorded", error.message);
+  }
+  return { text, cancelled };
+}
+
+function findPlan(history: History, id: number): Plan | undefined {
+  try {
+    return history.get(id);
+  } catch (error) {
+    if (error instanceof TaskHelperError && error.code === "not_found") return undefined;
+    throw error;
   }
 }
 

@@ -5,7 +5,8 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { systemCode, TaskHelperError } from "../errors.ts";
 import { type Events, eventsIn } from "../schedule/busy/events.ts";
-import { toUtf8 } from "../storage/decode.ts";
+import { decodeText } from "../storage/decode.ts";
+import { attempt } from "../storage/files.ts";
 
 const LARGEST_BYTES = 50 * 1024 * 1024;
 /** Sync programs keep a folder for each calendar, and Apple one more inside that. */
@@ -22,10 +23,6 @@ export class Unreadable extends Error {
   }
 }
 
-const decodeText = (raw: Buffer): { text: string } => ({
-  text: (toUtf8(raw)?.bytes ?? raw).toString(),
-});
-
 const TOO_LARGE = "is over the limit of 50 MB";
 const NOT_A_CALENDAR = "is not in the iCalendar (.ics) format";
 
@@ -37,7 +34,7 @@ export function readSource(typed: string): string {
   const path = resolve(text.replace(/^~(?=[/\\])/, homedir()));
   const isLikeAddress =
     /:\/|^[\w.-]+\.[a-z]{2,}(?::\d+)?[/?]/i.test(text) && !/^[a-z]:/i.test(text);
-  if (text && (!isLikeAddress || canStat(path))) return path;
+  if (text && (!isLikeAddress || attempt(() => statSync(path)))) return path;
   const address = text.replace(/^webcals?:/i, "https:");
   if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address).href;
   throw new TaskHelperError(
@@ -45,14 +42,6 @@ export function readSource(typed: string): string {
     "That calendar is neither a file, a folder nor a whole address.",
     "An address begins with https:// or webcal://.",
   );
-}
-
-function canStat(path: string): boolean {
-  try {
-    return !!statSync(path);
-  } catch {
-    return false;
-  }
 }
 
 /** A source as it may be shown: a path, or no more of an address than its server. */

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { TaskHelperError } from "../errors.ts";
 import { availabilityFile } from "../history/availability.ts";
+import { exportedFile } from "../history/exported.ts";
 import { HISTORY_FILE, historyFile } from "../history/plans.ts";
 import { digest } from "../json.ts";
 import { cacheFile } from "../model/cache-file.ts";
@@ -17,6 +18,7 @@ export function storesIn(folder: string, historyPath = join(folder, HISTORY_FILE
   return {
     history: historyFile(historyPath),
     freeTime: availabilityFile(pathOf("free_time")),
+    exported: exportedFile(pathOf("exported")),
     facts: savedFile(pathOf("facts"), "facts"),
     notes: savedFile(pathOf("notes"), "notes"),
     ...conversationFiles(pathOf),

@@ -75,7 +75,7 @@ function item(step: Step, link: string | undefined, day: string | undefined): st
   return detail ? `${line}\n  ${asText(detail)}` : line;
 }
 
-function howOften({ every, times }: Repeat): string {
+export function howOften({ every, times }: Repeat): string {
   return times ? `${counted(times, "time")} a week` : `every ${every}`;
 }
 

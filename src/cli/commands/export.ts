@@ -1,9 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { type Format, FORMATS } from "../../app/export.ts";
+import { type Export, type Format, FORMATS } from "../../app/export.ts";
 import type { App } from "../../app/task-helper.ts";
 import { systemCode, TaskHelperError } from "../../errors.ts";
+import { isOpen, type Plan } from "../../plan/plan.ts";
 import { followLinks } from "../../storage/files.ts";
 import { counted } from "../../text.ts";
 import { oneOf, planId } from "../arguments.ts";
@@ -42,28 +43,47 @@ async function run(
 ): Promise<void> {
   const file = flags.output === "-" ? undefined : flags.output;
   const format = flags.format ?? BY_EXTENSION[extname(file ?? "").toLowerCase()] ?? "md";
-  const { text, plans, agenda } = await app.exportPlans(id, format, terminal.run);
-  const troubles = agenda.troubles.filter(({ plan }) => plans.includes(plan));
+  const exported = await app.exportPlans(id, format, terminal.run);
+  const { text, plans, agenda } = exported;
 
-  const isReplacing = file !== undefined && existsSync(file);
-  if (file !== undefined) save(app, file, text);
-  if (terminal.flags().json) terminal.json({ format, file, text });
-  else if (file === undefined) terminal.write(text);
-  else
+  // A calendar with no event is not a valid file.
+  const target = format === "ics" && !text ? undefined : file;
+  const isReplacing = target !== undefined && existsSync(target);
+  if (target !== undefined) save(app, target, text);
+  if (terminal.flags().json) terminal.json({ format, file: target, text });
+  else if (target === undefined) terminal.write(text);
+  else {
     terminal.notice(
-      `Wrote ${counted(plans.length, "plan")} to ${file}${isReplacing ? ", replacing it" : ""}`,
+      `Wrote ${contents(exported)} to ${target}${isReplacing ? ", replacing it" : ""}`,
     );
+  }
 
-  if (plans.length === 0) terminal.notice("There are no active plans.");
-  else if (plans[0]!.archived) terminal.notice(archivedNotice(plans[0]!.id));
-  else if (!plans[0]!.steps)
-    terminal.notice(`Plan ${id} is only text: task-helper revise ${id} gives it steps.`);
+  const reason = whyNoDates(plans);
+  const chosen = new Set(plans.map((plan) => plan.id));
+  const troubles = agenda.troubles.filter(({ plan }) => chosen.has(plan.id));
+  if (reason) terminal.notice(reason);
   else if (agenda.isWeekAssumed || troubles.length > 0) {
     terminal.aside((screen) => [
       ...troubles.flatMap((trouble) => renderTrouble(screen, trouble, agenda.today)),
       ...renderAssumedWeek(screen, agenda),
     ]);
   }
+  if (format === "ics" && !text)
+    terminal.notice("With no event to add or cancel, no calendar is written.");
+}
+
+function contents({ plans, cancelled }: Export): string {
+  const parts = [counted(plans.length, "plan"), counted(cancelled, "cancelled event")];
+  if (cancelled === 0) return parts[0]!;
+  return plans.length === 0 ? parts[1]! : parts.join(" and ");
+}
+
+function whyNoDates([plan]: Plan[]): string | undefined {
+  if (!plan) return "There are no active plans.";
+  const { id, archived, steps } = plan;
+  if (archived) return archivedNotice(id);
+  if (!steps) return `Plan ${id} is only text: task-helper revise ${id} gives it steps.`;
+  return steps.some(isOpen) ? undefined : `Plan ${id} has no open steps.`;
 }
 
 function save({ workspace }: App, file: string, text: string): void {

@@ -1,3 +1,4 @@
+import { howOften } from "../../plan/markdown.ts";
 import { type Plan, refOf, type Step } from "../../plan/plan.ts";
 import { oneLine } from "../../text.ts";
 import { daysBetween } from "../../time/day.ts";
@@ -7,21 +8,32 @@ import type { Schedule } from "../schedule.ts";
 const STATEMENT =
   /^(?=\d{4}-|gantt|title|section|click|call|href|acc|axis|date|tick|includes|inclusive|excludes|today|top|week)./i;
 
+/** How much of a routine with no end is drawn. */
+const ENDLESS_DAYS = 28;
+
 /** A Mermaid Gantt chart with a section for each plan. */
-export function toGantt(plans: Plan[], { slotsOf }: Schedule): string {
+export function toGantt(plans: Plan[], { slotsOf, routineOf }: Schedule): string {
   const task = (plan: Plan, step: Step): string[] => {
     const slots = slotsOf(refOf(plan, step));
+    const routine = routineOf(refOf(plan, step));
     const first = step.status === "done" ? step.finishedOn : slots[0]?.date;
     if (!first) return [];
-    const days = daysBetween(first, slots.at(-1)?.date ?? first) + 1;
-    const tag = step.status === "done" ? "done, " : step.on ? "crit, " : "";
-    return [`  ${asText(step.title)} :${tag}s${plan.id}_${step.id}, ${first}, ${days}d`];
+    const isEndless = routine && !routine.last;
+    const days = isEndless ? ENDLESS_DAYS : daysBetween(first, slots.at(-1)?.date ?? first) + 1;
+    const title = step.repeat ? `${step.title} (${howOften(step.repeat)})` : step.title;
+    return [`  ${asText(title)} :${tagOf(step)}s${plan.id}_${step.id}, ${first}, ${days}d`];
   };
   const sections = plans.flatMap((plan) => [
     `  section ${asText(plan.goal)}`,
     ...(plan.steps ?? []).flatMap((step) => task(plan, step)),
   ]);
   return ["gantt", "  dateFormat YYYY-MM-DD", "  axisFormat %e %b", ...sections, ""].join("\n");
+}
+
+function tagOf({ status, repeat, on }: Step): string {
+  if (status === "done") return "done, ";
+  if (repeat) return "active, ";
+  return on ? "crit, " : "";
 }
 
 const entity = (char: string): string => `#${char.codePointAt(0)};`;
