@@ -1,4 +1,5 @@
 import { toMarkdown } from "../src/plan/markdown.ts";
+import { calendarText } from "../test/support/calendars.ts";
 
 const VERBS = "Buy Call Draft Measure Paint Practise Book Sort Review Clean Fit Pack".split(" ");
 const THINGS =
@@ -6,8 +7,25 @@ const THINGS =
     " ",
   );
 
-/** Plans as we save them: about 2 KB with six steps. Only the newest `active` have open steps. */
-export function historyOf(count, { active = 5, steps: stepCount = 6 } = {}) {
+const dayAt = (seconds) => new Date(seconds * 1000).toISOString().slice(0, 10);
+
+/** Sentences from 30,000 made-up words, a few of them common and most rare, as in real text. */
+function sentences() {
+  let seed = 1;
+  const word = () => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    const digits = String(Math.floor(30_000 ** (seed / 2_147_483_647)));
+    return digits.replace(/\d/g, (digit) => "ba ce di fo gu la me ni po ru".split(" ")[digit]);
+  };
+  return (length) => `${Array.from({ length }, word).join(" ")}.`;
+}
+
+/**
+ * Plans as we save them: about 2.4 KB with six steps, or 5 KB if `wordy`. Only the newest `active`
+ * have open steps. The others were finished, five a day.
+ */
+export function historyOf(count, { active = 5, steps: stepCount = 6, wordy = false } = {}) {
+  const sentence = sentences();
   const now = Math.floor(Date.now() / 1000);
   const plans = Array.from({ length: count }, (_, at) => {
     const phrase = (seed) =>
@@ -20,12 +38,12 @@ export function historyOf(count, { active = 5, steps: stepCount = 6 } = {}) {
       after: index > 0 ? [index] : [],
       status: isActive ? "open" : "done",
       phase: index < 3 ? "Prepare" : "Finish",
+      ...(wordy && { detail: sentence(30) }),
+      ...(!isActive && { finishedOn: dayAt(now - ((count - at) / 5) * 86_400) }),
     }));
     const content = {
       model: "gemini-3.5-flash-lite",
-      ...(at % 2 === 0 && {
-        deadline: new Date((now + (at % 400) * 86_400) * 1000).toISOString().slice(0, 10),
-      }),
+      ...(at % 2 === 0 && { deadline: dayAt(now + (at % 400) * 86_400) }),
       summary: "Work through it in short sittings.",
       assumptions: ["You have the usual tools"],
       steps,
@@ -41,4 +59,19 @@ export function historyOf(count, { active = 5, steps: stepCount = 6 } = {}) {
     };
   });
   return JSON.stringify(plans, null, 2);
+}
+
+/** A working year around today: four meetings each weekday, and ten weekly ones. */
+export function yearOfMeetings() {
+  const stamp = (days, hour) =>
+    `${dayAt(Date.now() / 1000 + days * 86_400).replaceAll("-", "")}T${hour}0000`;
+  const meeting = (days, hour) => `DTSTART:${stamp(days, hour)} DTEND:${stamp(days, hour + 1)}`;
+  const days = Array.from({ length: 365 }, (_, at) => at - 180);
+  const weekdays = days.filter(
+    (day) => new Date(Date.now() + day * 86_400_000).getUTCDay() % 6 > 0,
+  );
+  return calendarText(
+    ...weekdays.flatMap((day) => [10, 12, 14, 18].map((hour) => meeting(day, hour))),
+    ...weekdays.slice(0, 10).map((day) => `${meeting(day, 16)} RRULE:FREQ=WEEKLY`),
+  );
 }

@@ -1,26 +1,35 @@
 // Whole processes, timed in alternation with `node -e 0`, as median ratios of elapsed time.
-// Usage: npm run bench [-- --runs 9] [--only today] [--huge]
+// Usage: npm run bench [-- --quick] [--runs 9] [--only PATTERN] [--sizes 100,100000] [--root FOLDER]
+// `--root` times another built checkout, such as an earlier release.
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { parseArgs, promisify } from "node:util";
 import { buildSync } from "esbuild";
 import { KEY, startGemini } from "../test/support/gemini.ts";
-import { historyOf } from "./histories.ts";
-import { CLI, median, scratchFolder } from "./measure.ts";
+import { historyOf, yearOfMeetings } from "./histories.ts";
+import { median, scratchFolder } from "./measure.ts";
 
 const { values } = parseArgs({
   options: {
-    runs: { type: "string", default: "9" },
+    quick: { type: "boolean" },
+    runs: { type: "string" },
     only: { type: "string", default: "" },
-    huge: { type: "boolean" },
+    sizes: { type: "string" },
+    root: { type: "string", default: "." },
   },
 });
+const runs = Number(values.runs ?? (values.quick ? 5 : 9));
+const sizes = (values.sizes ?? (values.quick ? "100,10000" : "100,1000,10000"))
+  .split(",")
+  .map(Number);
+const CLI = resolve(values.root, "dist/cli/main.cjs");
+const NO_KEY = { GEMINI_API_KEY: "" };
 const gemini = await startGemini();
 const noModels = scratchFolder();
 const saver = join(scratchFolder(), "save.cjs");
 buildSync({
-  entryPoints: ["bench/save.ts"],
+  entryPoints: [resolve(values.root, "bench/save.ts")],
   outfile: saver,
   bundle: true,
   platform: "node",
@@ -48,16 +57,31 @@ async function run(args, settings = {}) {
   return { ms: performance.now() - started, ticks: childTicks() - ticks, stderr };
 }
 
-async function measure(name, size, argsOf, settings) {
-  if (!name.includes(values.only)) return;
-  const { stderr } = await run(["--require", "./bench/peak.cjs", ...argsOf(0)], settings);
+/** `prepare` gives the row's settings. `before` runs, untimed, ahead of each timed run. */
+async function measure(name, size, argsOf, prepare = async () => ({}), before = async () => {}) {
+  if (!new RegExp(values.only).test(name)) return;
+  const label = `${name.padEnd(28)}${String(size).padStart(7)}`;
+  let settings;
+  const once = async (...flags) => {
+    await before();
+    return run([...flags, ...argsOf()], settings);
+  };
+  try {
+    settings = await prepare();
+    // The first run fills the caches and the indexes.
+    await once();
+  } catch (error) {
+    if (error.code !== 2) throw error;
+    return console.log(`${label}  not in this version`);
+  }
+  const { stderr } = await once("--require", "./bench/peak.cjs");
   const [ours, bare] = [[], []];
-  for (let turn = 1; turn <= Number(values.runs); turn++) {
+  while (ours.length < runs) {
     bare.push(await run(["-e", "0"]));
-    ours.push(await run(argsOf(turn), settings));
+    ours.push(await once());
   }
   const ratio = median(ours.map(({ ms }, at) => ms / bare[at].ms)).toFixed(1);
-  const [used, least] = [ours, bare].map((runs) => runs.reduce((sum, { ticks }) => sum + ticks, 0));
+  const [used, least] = [ours, bare].map((each) => each.reduce((sum, { ticks }) => sum + ticks, 0));
   const peak = Math.round(Number(/peak (\d+)/.exec(stderr)[1]) * 1.024e-3);
   const figures = [
     `${ratio}×`,
@@ -65,7 +89,7 @@ async function measure(name, size, argsOf, settings) {
     `${median(ours.map(({ ms }) => ms)).toFixed(0)} ms`,
     `${peak} MB`,
   ].map((cell) => cell.padStart(11));
-  console.log(`${name.padEnd(24)}${String(size).padStart(7)}${figures.join("")}`);
+  console.log(label + figures.join(""));
 }
 
 function folderWith(history) {
@@ -74,31 +98,61 @@ function folderWith(history) {
   return { TASK_HELPER_DIR: dir };
 }
 
-await measure("--help", "", () => [CLI, "--help"]);
-await measure("--version", "", () => [CLI, "--version"]);
+const th =
+  (...args) =>
+  () => [CLI, ...args];
+/** Ticks a step and unticks it in turn, so that every run writes. */
+function ticking(size) {
+  let turn = 0;
+  return () => [CLI, "done", `${size}.1`, ...(turn++ % 2 ? ["--undo"] : [])];
+}
+
+console.log(`${"".padEnd(28)}  plans    elapsed  processor     median       peak`);
+await measure("--help", "", th("--help"));
+await measure("--version", "", th("--version"));
 await measure("bare SDK call", "", () => ["bench/bare-sdk.js"]);
-for (const size of values.huge ? [100_000] : [100, 1000, 10_000]) {
+for (const size of sizes) {
   const env = folderWith(historyOf(size));
-  const command = (name, argsOf, more) =>
-    measure(name, size, (turn) => [CLI, ...argsOf(turn)], { ...env, ...more });
-  await command("--history", () => ["--history"]);
-  await command("show", () => ["show"]);
-  await command("today", () => ["today"]);
-  await command("done", (turn) => ["done", `${size}.1`, ...(turn % 2 ? ["--undo"] : [])]);
-  await command("recall by keywords", () => ["recall", "paint the garden window"], {
-    GEMINI_API_KEY: "",
-  });
-  await measure("save", size, () => [saver, join(env.TASK_HELPER_DIR, "plans_history.json")]);
-  await command("simple plan", () => ["Paint the garden fence", "--mode", "simple"]);
+  const tick = ticking(size);
+  const write = () => run(tick(), env);
+  const row = (name, argsOf, more, before) =>
+    measure(name, size, argsOf, () => ({ ...env, ...more }), before);
+  const recall = th("recall", "paint the garden window");
+  const dropIndex = () =>
+    rmSync(join(env.TASK_HELPER_DIR, ".plans_history.json.index"), { force: true });
+  await row("--history", th("--history"));
+  await row("show", th("show"));
+  await row("today", th("today"));
+  // The flag keeps a version without this command from planning the goal "week".
+  await row("week", th("week", "--weeks", "1"));
+  await row("today after a write", th("today"), {}, write);
+  await row("today with no index", th("today"), {}, dropIndex);
+  await row("done", tick);
+  await row("recall by keywords", recall, NO_KEY);
+  await row("recall after a write", recall, NO_KEY, write);
+  // Any more would be over the limit of a file's size.
+  if (size <= 50_000) {
+    await measure("recall, wordy plans", size, recall, () => ({
+      ...folderWith(historyOf(size, { wordy: true })),
+      ...NO_KEY,
+    }));
+  }
+  await row("save", () => [saver, join(env.TASK_HELPER_DIR, "plans_history.json")]);
+  await row("simple plan", th("Paint the garden fence", "--mode", "simple"));
 }
-for (const size of values.huge ? [] : [1000, 10_000]) {
-  await measure(
-    "today, all active",
-    size,
-    () => [CLI, "today"],
-    folderWith(historyOf(size, { active: size, steps: 15 })),
-  );
+
+await measure("today, a year's calendar", 5, th("today"), async () => {
+  const env = folderWith(historyOf(5, { steps: 15 }));
+  const calendar = join(scratchFolder(), "work.ics");
+  writeFileSync(calendar, yearOfMeetings());
+  await run([CLI, "free", "mon-fri=17:00-21:00", "sat,sun=4h", "--calendar", calendar], env);
+  return env;
+});
+const allActive = (size) => () => folderWith(historyOf(size, { active: size, steps: 15 }));
+for (const size of values.quick ? [1000] : [1000, 10_000]) {
+  await measure("today, all active", size, th("today"), allActive(size));
 }
+await measure("export ics, all active", 1000, th("export", "--format", "ics"), allActive(1000));
 
 const env = folderWith(historyOf(100));
 for (const mode of ["simple", "reasoned"]) {

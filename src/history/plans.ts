@@ -29,7 +29,15 @@ export interface History {
   /** The latest plan called Inbox that is not archived. */
   inbox: () => Plan | undefined;
   /** Each plan as text to search. Its first line is the goal. */
-  texts: () => { id: number; timestamp: number; words: string }[];
+  texts: (ids?: Set<number>) => PlanText[];
+  /** What an index of those texts is checked against, and where it is kept. */
+  stored: Pick<Snapshot<Plan>, "table" | "wordsFile">;
+}
+
+export interface PlanText {
+  id: number;
+  timestamp: number;
+  words: string;
 }
 
 type Mark = "active" | "timed" | "inbox" | "firstDay" | "lastDay";
@@ -142,9 +150,10 @@ function viewOf(snapshot: Snapshot<Plan>, today?: Day): History {
         );
       }),
     inbox: () => select((table) => rowsFrom(column(table, "inbox"), 1).slice(-1))[0],
-    texts: () =>
+    stored: snapshot,
+    texts: (wanted) =>
       map(
-        ({ ids }) => ids.keys(),
+        ({ ids }) => [...ids.keys()].filter((row) => wanted?.has(ids[row]!) ?? true),
         (record) => ({ id: record.id, timestamp: record.timestamp, words: wordsOf(record) }),
       ),
   };

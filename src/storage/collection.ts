@@ -1,66 +1,60 @@
 // The one way in and out of every stored file: a JSON array of records that have an id and a time.
 import { accessSync, constants, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import type { JsonObject } from "../json.ts";
 import { notify, type RunOptions } from "../progress.ts";
-import { toUtf8 } from "./decode.ts";
 import {
   attempt,
   fingerprint,
   followLinks,
   LARGEST_FILE,
-  readBytes,
   refused,
   replaceFile,
   storageError,
   tooLarge,
+  withStorageErrors,
 } from "./files.ts";
+import { clearIndexes, SMALLEST_INDEXED, writeTable } from "./index-file.ts";
 import { parseExact, stringifyEntry } from "./json-text.ts";
 import { withLock } from "./lock.ts";
 import {
   applyChanges,
   type Format,
-  type Ledger,
   readId,
-  readLedger,
+  recordOf,
   type StoredRecord,
   tidyRecord,
-  withId,
   writeLedger,
 } from "./record.ts";
 import { copiesOf, keepBackup, salvage, scrubBackups } from "./repair.ts";
 import {
+  type Kind,
+  load,
+  type Loaded,
+  openSnapshot,
+  type Snapshot,
+  snapshotOf,
+  type Source,
+  sourceOf,
+  stateOf,
+} from "./snapshot.ts";
+import {
   DamagedFile,
   type Edits,
-  type ListFile,
+  entryAt,
   parseList,
   rewrite,
   splice,
   type Table,
+  type Written,
 } from "./table.ts";
 
-export { applyChanges, readId, type StoredRecord, type Table };
+export { applyChanges, readId, type Snapshot, type StoredRecord, type Table };
 
 const TRIES = 5;
 
 interface Item {
   id: number;
   timestamp: number;
-}
-
-export interface Kind<T> extends Format {
-  read: (record: StoredRecord, options: RunOptions) => T;
-  /** The record to store for a changed item. By default only the keys that differ are replaced. */
-  write?: (stored: StoredRecord, before: T, after: T) => JsonObject;
-}
-
-/** A file as it was read. An item is parsed only when it is selected. */
-export interface Snapshot<T> {
-  table: Table;
-  /** The items in the rows that `choose` takes from the table. */
-  select: (choose: (table: Table) => Iterable<number>) => T[];
-  /** What `use` makes of each chosen record, which is not held. */
-  map: <R>(choose: (table: Table) => Iterable<number>, use: (record: StoredRecord) => R) => R[];
 }
 
 /** Changes a file. It shows the file as it was read, without these changes. */
@@ -90,7 +84,7 @@ export interface Collection<T> {
   remove: (matches: (item: T) => boolean, options: RunOptions) => Promise<T[]>;
   /** Fails now if a save would, for want of permission. */
   checkWritable: () => void;
-  /** Deletes what a killed save left behind and, if asked, the backups. */
+  /** Deletes the indexes, what a killed save left behind and, if asked, the backups. */
   clearCopies: (options: RunOptions & { backups?: boolean | undefined }) => Promise<void>;
   /** Rewrites a damaged file with every whole entry in it, keeping the original beside it. */
   repair: (options: RunOptions) => Promise<Repair>;
@@ -109,13 +103,7 @@ export interface Repair {
 }
 
 export function collection<T extends Item>(path: string, kind: Kind<T>): Collection<T> {
-  const open = (options: RunOptions = {}): Snapshot<T> => {
-    try {
-      return snapshotOf(load(followLinks(path), kind, options), kind, options);
-    } catch (error) {
-      throw storageError(error, "read", path);
-    }
-  };
+  const open = (options: RunOptions = {}): Snapshot<T> => openSnapshot(path, kind, options);
   const lock = async <R>(
     action: (real: string) => R | Promise<R>,
     options: RunOptions,
@@ -156,8 +144,10 @@ export function collection<T extends Item>(path: string, kind: Kind<T>): Collect
     },
     checkWritable: () => void prepareToWrite(path),
     async clearCopies(options) {
+      const real = attempt(() => followLinks(path)) ?? path;
+      withStorageErrors("write", path, () => clearIndexes(real));
       const doomed = (): string[] => {
-        const { backups, leftovers } = copiesOf(attempt(() => followLinks(path)) ?? path);
+        const { backups, leftovers } = copiesOf(real);
         return options.backups ? [...leftovers, ...backups] : leftovers;
       };
       if (doomed().length === 0) return;
@@ -170,64 +160,14 @@ export function collection<T extends Item>(path: string, kind: Kind<T>): Collect
 
 /** Makes the folder, and returns the real path. */
 function prepareToWrite(path: string): string {
-  try {
+  return withStorageErrors("write", path, () => {
     const real = followLinks(path);
     mkdirSync(dirname(real), { recursive: true, mode: 0o700 });
     accessSync(dirname(real), constants.W_OK);
     // A rename would replace even a file that its owner made read-only.
     if (existsSync(real)) accessSync(real, constants.R_OK | constants.W_OK);
     return real;
-  } catch (error) {
-    throw storageError(error, "write", path);
-  }
-}
-
-interface Loaded extends ListFile {
-  ledger: Ledger;
-  fingerprint: string;
-  /** The file's bytes, if a save cannot keep all that they hold. */
-  original?: Buffer | undefined;
-}
-
-function load(path: string, format: Format, options: RunOptions): Loaded {
-  // The ledger first: a save writes it last, so it is never newer than the file that we go on to read.
-  const ledger = readLedger(path);
-  const seen = fingerprint(path);
-  const raw = readBytes(path);
-  const { bytes, encoding } = toUtf8(raw);
-  if (encoding !== "UTF-8") notify(options, "notUtf8", path, encoding);
-  const list = parseList(path, format, bytes, ledger);
-  const isLossy = list.hadComments || !encoding.startsWith("UTF-");
-  return { ...list, ledger, fingerprint: seen, original: isLossy ? raw : undefined };
-}
-
-const entryAt = ({ bytes, table }: ListFile, row: number): Buffer =>
-  bytes.subarray(table.starts[row], table.ends[row]);
-
-const recordOf = (format: Format, entry: unknown, id: number): StoredRecord =>
-  withId(tidyRecord(format, entry)!, id);
-
-/** One object for each item, however often it is selected. */
-function snapshotOf<T>(
-  list: ListFile,
-  kind: Kind<T>,
-  options: RunOptions,
-  entry = (row: number) => entryAt(list, row),
-): Snapshot<T> {
-  const { table } = list;
-  const items = new Map<number, T>();
-  const recordAt = (row: number): StoredRecord =>
-    recordOf(kind, JSON.parse(entry(row).toString()), table.ids[row]!);
-  const itemAt = (row: number): T => {
-    const item = items.get(row) ?? kind.read(recordAt(row), options);
-    items.set(row, item);
-    return item;
-  };
-  return {
-    table,
-    select: (choose) => Array.from(choose(table), itemAt),
-    map: (choose, use) => Array.from(choose(table), (row) => use(recordAt(row))),
-  };
+  });
 }
 
 function transact<T extends Item, R>(
@@ -240,7 +180,7 @@ function transact<T extends Item, R>(
     const file = load(path, kind, options);
     const { editor, edits, dropped, lastId } = edit(file, kind);
     const result = change(editor);
-    if (edits.size === 0) return { result, saved: snapshotOf(file, kind, options) };
+    if (edits.size === 0) return { result, saved: snapshotOf(sourceOf(file), kind, options) };
     if (file.original) notify(options, "originalKept", keepBackup(path, file.original));
     // Every id is written down first, so that none moves or comes free when records go.
     if (dropped.length > 0 && !file.table.isTidy) {
@@ -249,20 +189,22 @@ function transact<T extends Item, R>(
     }
     if (dropped.length > 0) {
       writeLedger(path, file.table);
+      clearIndexes(path);
       scrubBackups(file, dropped);
     }
     const written = write(file, edits, lastId());
-    if (written) return { result, saved: snapshotOf(written.list, kind, options, written.entry) };
+    if (written) return { result, saved: snapshotOf(written, kind, options) };
   }
   throw refused(path, "keeps being changed by another program", "Try again when it has finished.");
 }
 
 function edit<T extends Item>(
-  file: ListFile,
+  file: Loaded,
   kind: Kind<T>,
 ): { editor: Editor<T>; edits: Edits; dropped: StoredRecord[]; lastId: () => number } {
   const { ids } = file.table;
-  const { table, select, map } = snapshotOf(file, kind, {});
+  const snapshot = snapshotOf(sourceOf(file), kind, {});
+  const { table, select } = snapshot;
   const rows = new Map<number, number>();
   ids.forEach((id, row) => rows.set(id, row));
   const edits: Edits = new Map();
@@ -272,9 +214,7 @@ function edit<T extends Item>(
   const stored = (row: number): StoredRecord =>
     recordOf(kind, parseExact(entryAt(file, row).toString()), ids[row]!);
   const editor: Editor<T> = {
-    table,
-    select,
-    map,
+    ...snapshot,
     items: () => select(() => ids.keys()),
     add(make) {
       const item = make(table.lastId + added + 1);
@@ -296,36 +236,28 @@ function edit<T extends Item>(
 }
 
 /** Undefined if the file has changed meanwhile: editors, sync tools and the tutorial program take no lock. */
-function write(
-  file: Loaded,
-  edits: Edits,
-  lastId: number,
-): { list: ListFile; entry: (row: number) => Buffer } | undefined {
+function write(file: Loaded, edits: Edits, lastId: number): Source | undefined {
   const { path, format, ledger } = file;
   const { isTidy, ids, others } = file.table;
-  let pieces: Buffer[];
-  let list: ListFile;
-  let entry: (row: number) => Buffer;
-  if (isTidy && ids.length > 0 && edits.size > 0 && [...edits.values()].every(Boolean)) {
-    const spliced = splice(file, edits);
-    pieces = spliced.pieces;
-    list = { ...file, table: { ...spliced.table, lastId } };
-    entry = (row) => edits.get(row) ?? entryAt(file, row);
-  } else {
-    list = parseList(path, format, rewrite(file, edits), { lastId, others });
-    pieces = [list.bytes];
-    entry = (row) => entryAt(list, row);
-  }
-  if (pieces.reduce((sum, { length }) => sum + length, 0) > LARGEST_FILE) throw tooLarge(path);
+  const rewritten = (): Written => {
+    const list = parseList(path, format, rewrite(file, edits), { lastId, others });
+    return { table: list.table, pieces: [list.bytes], entry: (row) => entryAt(list, row) };
+  };
+  const canSplice =
+    isTidy && ids.length > 0 && edits.size > 0 && [...edits.values()].every(Boolean);
+  const { table, pieces, entry } = canSplice ? splice(file, edits, lastId) : rewritten();
+  const size = pieces.reduce((sum, { length }) => sum + length, 0);
+  if (size > LARGEST_FILE) throw tooLarge(path);
   if (!replaceFile(path, pieces, () => fingerprint(path) === file.fingerprint)) return undefined;
+  const state = { path, format, fingerprint: fingerprint(path), ledger: { lastId, others } };
   // The save stands without it: until a record is removed, the file itself holds the highest id.
-  if (lastId !== ledger.lastId || others !== ledger.others)
-    attempt(() => writeLedger(path, list.table));
-  return { list, entry };
+  if (lastId !== ledger.lastId || others !== ledger.others) attempt(() => writeLedger(path, table));
+  if (format.marks && size >= SMALLEST_INDEXED) writeTable(state, table, pieces);
+  return { table, entries: (rows) => rows.map(entry) };
 }
 
 function repair(path: string, format: Format): Repair {
-  const seen = { ledger: readLedger(path), fingerprint: fingerprint(path) };
+  const seen = stateOf(path, format);
   const { list, raw, broken } = salvage(path, format);
   const original = keepBackup(path, raw);
   if (!write({ ...list, ...seen }, new Map(), list.table.lastId)) {

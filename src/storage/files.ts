@@ -1,5 +1,6 @@
 import * as fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { getBuiltinModule } from "node:process";
 import { systemCode, TaskHelperError } from "../errors.ts";
 
 export const LARGEST_FILE = 400_000_000;
@@ -29,6 +30,14 @@ export function storageError(error: unknown, verb: "read" | "write", path: strin
   return new TaskHelperError("storage", `Cannot ${verb} ${path}: ${cause}.`, hint, details);
 }
 
+export function withStorageErrors<T>(verb: "read" | "write", path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw storageError(error, verb, path);
+  }
+}
+
 /** A file that is refused as it stands. Nothing in it was changed. */
 export function refused(path: string, reason: string, hint = "Move it away."): TaskHelperError {
   return new TaskHelperError("storage", `${path} ${reason}.`, hint, { remedy: "other-folder" });
@@ -51,6 +60,10 @@ export function fingerprint(path: string): string {
   const stats = fs.statSync(path, { bigint: true, throwIfNoEntry: false });
   return `${stats?.dev} ${stats?.ino} ${stats?.size} ${stats?.mtimeNs} ${stats?.ctimeNs}`;
 }
+
+/** The CRC-32 of `bytes`, or of them after others. The zlib module loads on first use. */
+export const checksum = (bytes: Uint8Array, before = 0): number =>
+  bytes.length > 0 ? getBuiltinModule("node:zlib").crc32(bytes, before) : before;
 
 /** A hidden file that belongs to another: `.NAME.ids`. */
 export const companionOf = (path: string, ending: string): string =>
@@ -116,12 +129,16 @@ function rename(from: string, to: string): void {
       return fs.renameSync(from, to);
     } catch (error) {
       if (tries === RENAME_TRIES || !BLOCKED.has(systemCode(error) ?? "")) throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20 * tries);
+      pause(20 * tries);
     }
   }
 }
 
-function withFile<T>(path: string, flags: string, use: (file: number) => T): T {
+export function pause(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
+
+export function withFile<T>(path: string, flags: string, use: (file: number) => T): T {
   const file = fs.openSync(path, flags, 0o600);
   try {
     return use(file);

@@ -36,9 +36,13 @@ export async function withLock<T>(
 ): Promise<T> {
   const lock = `${path}.lock`;
   const owner = newOwner();
-  const started = Date.now();
+  let started = Date.now();
+  let holder = "";
   let announced = false;
-  while (!tryAcquire(lock, owner)) {
+  for (let tries = 0; !tryAcquire(lock, owner); tries++) {
+    // A long queue is no reason to give up while it moves.
+    const [now = holder] = namesIn(lock);
+    if (now !== holder) [holder, started] = [now, Date.now()];
     const waited = Date.now() - started;
     if (waited > timeoutMs) {
       throw new TaskHelperError(
@@ -51,7 +55,7 @@ export async function withLock<T>(
       announced = true;
       notify({ onProgress }, "waitingForLock", lock);
     }
-    await sleep(5 + Math.random() * Math.min(waited, 100), undefined, { signal });
+    await sleep(5 + Math.random() * Math.min(10 * tries, 100), undefined, { signal });
   }
   try {
     sweepAbandonedClaims(lock);
@@ -62,7 +66,10 @@ export async function withLock<T>(
 }
 
 function tryAcquire(lock: string, owner: string): boolean {
-  for (const holder of namesIn(lock)) if (isDead(holder)) release(lock, holder);
+  for (const holder of namesIn(lock)) {
+    if (!isDead(holder)) return false;
+    release(lock, holder);
+  }
   // Windows cannot rename onto even an empty folder.
   attempt(() => rmdirSync(lock));
   const claim = `${lock}.${owner}`;

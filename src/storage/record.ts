@@ -16,7 +16,7 @@ export interface Format {
    * of another kind, which is kept as it is.
    */
   tidy?: (entry: JsonObject) => JsonObject | undefined;
-  /** Numbers by which records can be chosen without being parsed. */
+  /** Numbers by which records can be chosen without being parsed. A large file with marks is indexed. */
   marks?: { count: number; of: (record: JsonObject) => number[] };
 }
 
@@ -56,11 +56,14 @@ export function tidyRecord({ tidy, textKey }: Format, entry: unknown): JsonObjec
 }
 
 /** Gives a tidy record its id. Another program's id, or one already taken, is kept under another key. */
-export function withId(record: JsonObject, id: number): StoredRecord {
+function withId(record: JsonObject, id: number): StoredRecord {
   const isReplaced = record.id !== undefined && readId(record.id) !== id;
   const timestamp = Number(record.timestamp);
   return { ...record, id, timestamp, ...(isReplaced && { originalId: record.id }) };
 }
+
+export const recordOf = (format: Format, entry: unknown, id: number): StoredRecord =>
+  withId(tidyRecord(format, entry)!, id);
 
 /** `stored` with the differences between `before` and `after`, and nothing else, applied. */
 export function applyChanges(stored: JsonObject, before: object, after: object): JsonObject {

@@ -1,7 +1,7 @@
 // A stored list as a table of numbers: each record's id, its time and where its bytes are.
 import { TaskHelperError } from "../errors.ts";
 import { isObject, type JsonObject } from "../json.ts";
-import { refused } from "./files.ts";
+import { checksum, refused } from "./files.ts";
 import {
   BETWEEN_ENTRIES,
   listOf,
@@ -11,7 +11,7 @@ import {
   TOO_DEEP,
   toStrictJson,
 } from "./json-text.ts";
-import { type Format, type Ledger, readId, tidyRecord, withId } from "./record.ts";
+import { type Format, type Ledger, readId, recordOf, tidyRecord } from "./record.ts";
 
 /** So many entries of another kind mean another program's file, which need not be read to its end. */
 const MOST_OTHERS = 100_000;
@@ -25,6 +25,8 @@ export interface Table extends Ledger {
   timestamps: Float64Array;
   starts: Float64Array;
   ends: Float64Array;
+  /** The checksum of each record's bytes, in a format with marks. */
+  sums: Float64Array;
   /** One column for each of the format's marks. */
   marks: Float64Array[];
   /** Every record is as we would write it, so a save need not touch the unchanged ones. */
@@ -39,6 +41,9 @@ export interface ListFile {
   table: Table;
   hadComments?: boolean;
 }
+
+export const entryAt = ({ bytes, table }: ListFile, row: number): Buffer =>
+  bytes.subarray(table.starts[row], table.ends[row]);
 
 /** A file that `repair` can help with. */
 export class DamagedFile extends TaskHelperError {}
@@ -88,7 +93,7 @@ function tabulate(path: string, format: Format, bytes: Buffer, ledger: Ledger): 
     }
     const record = tidyRecord(format, entry);
     if (record) {
-      rows.push(rowOf(format, record, start, end));
+      rows.push(rowOf(format, record, start, bytes.subarray(start, end)));
       isTidy &&= record === entry && typeof record.id === "number" && OUR_LAYOUT.test(json);
     } else if (++others > MOST_OTHERS) throw notOurs(path, format);
   }
@@ -119,23 +124,37 @@ function assignIds(table: Table): void {
 
 type Columns = Omit<Table, keyof Ledger | "isTidy">;
 
-const rowOf = ({ marks }: Format, record: JsonObject, start: number, end: number): number[] => [
+const rowOf = ({ marks }: Format, record: JsonObject, start: number, json: Buffer): number[] => [
   readId(record.id) ?? 0,
   Number(record.timestamp),
   start,
-  end,
-  ...(marks?.of(record) ?? []),
+  start + json.length,
+  ...(marks ? [checksum(json), ...marks.of(record)] : [0]),
 ];
 
 const emptyColumns = ({ marks }: Format, size: number): Float64Array[] =>
-  Array.from({ length: 4 + (marks?.count ?? 0) }, () => new Float64Array(size));
+  Array.from({ length: 5 + (marks?.count ?? 0) }, () => new Float64Array(size));
 
-function columnsOf([ids, timestamps, starts, ends, ...marks]: Float64Array[]): Columns {
-  return { ids: ids!, timestamps: timestamps!, starts: starts!, ends: ends!, marks };
+export function columnsOf([
+  ids,
+  timestamps,
+  starts,
+  ends,
+  sums,
+  ...marks
+]: Float64Array[]): Columns {
+  return { ids: ids!, timestamps: timestamps!, starts: starts!, ends: ends!, sums: sums!, marks };
 }
 
-function columnList({ ids, timestamps, starts, ends, marks }: Columns): Float64Array[] {
-  return [ids, timestamps, starts, ends, ...marks];
+export function columnList({
+  ids,
+  timestamps,
+  starts,
+  ends,
+  sums,
+  marks,
+}: Columns): Float64Array[] {
+  return [ids, timestamps, starts, ends, sums, ...marks];
 }
 
 function setRow(table: Table, row: number, values: number[]): void {
@@ -144,6 +163,13 @@ function setRow(table: Table, row: number, values: number[]): void {
 
 /** The new bytes of records by row, or undefined for one that goes. Rows past the end are added. */
 export type Edits = Map<number, Buffer | undefined>;
+
+/** A list as it is to be saved. */
+export interface Written {
+  pieces: Buffer[];
+  table: Table;
+  entry: (row: number) => Buffer;
+}
 
 /** The whole list written afresh, with every record tidy. Entries of another kind keep their bytes. */
 export function rewrite({ format, bytes, table }: ListFile, edits: Edits): Buffer {
@@ -154,8 +180,7 @@ export function rewrite({ format, bytes, table }: ListFile, edits: Edits): Buffe
     if (start === table.starts[row]) {
       if (edits.has(row)) json = edits.get(row);
       else if (!table.isTidy) {
-        const record = tidyRecord(format, parseExact(json.toString()))!;
-        json = stringifyEntry(withId(record, table.ids[row]!));
+        json = stringifyEntry(recordOf(format, parseExact(json.toString()), table.ids[row]!));
       }
       row++;
     }
@@ -166,14 +191,12 @@ export function rewrite({ format, bytes, table }: ListFile, edits: Edits): Buffe
 }
 
 /** For a tidy list that loses no record: its old bytes around the new ones, and the table of those. */
-export function splice(
-  { format, bytes, table: old }: ListFile,
-  edits: Edits,
-): { pieces: Buffer[]; table: Table } {
+export function splice(file: ListFile, edits: Edits, lastId: number): Written {
+  const { format, bytes, table: old } = file;
   const rows = [...edits.keys()].toSorted((a, b) => a - b);
   const columns = emptyColumns(format, Math.max(old.ids.length, rows.at(-1)! + 1));
   for (const [at, column] of columnList(old).entries()) columns[at]!.set(column);
-  const table = { ...old, ...columnsOf(columns) };
+  const table = { ...old, ...columnsOf(columns), lastId };
 
   const pieces: Buffer[] = [];
   let copied = 0;
@@ -187,14 +210,15 @@ export function splice(
     copied = end;
     const record = tidyRecord(format, JSON.parse(json.toString()))!;
     const newStart = start + shift + comma.length;
-    setRow(table, row, rowOf(format, record, newStart, newStart + json.length));
+    setRow(table, row, rowOf(format, record, newStart, json));
     shift = newStart + json.length - end;
     for (let next = row + 1; next < (rows[at + 1] ?? old.ids.length); next++) {
       table.starts[next]! += shift;
       table.ends[next]! += shift;
     }
   }
-  return { pieces: [...pieces, bytes.subarray(copied)], table };
+  pieces.push(bytes.subarray(copied));
+  return { pieces, table, entry: (row) => edits.get(row) ?? entryAt(file, row) };
 }
 
 function endOfLastEntry(bytes: Buffer): number {

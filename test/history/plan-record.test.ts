@@ -50,7 +50,7 @@ it("names what it cannot read, and keeps it through a change", () => {
     "the weekdays of step 1",
     "a session of step 1",
   ]);
-  const after = { ...before, steps: [{ ...before.steps![0]!, sessions: [{ day: "2027-01-10" }] }] };
+  const after = { ...before, steps: [{ ...before.steps[0], sessions: [{ day: "2027-01-10" }] }] };
   expect(writePlan(record, before, after).steps).toMatchObject([
     { at: "dawn", days: ["monkey"], sessions: [{ day: "once" }, { day: "2027-01-10" }] },
   ]);

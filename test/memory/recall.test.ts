@@ -3,6 +3,8 @@ import { describe, expect, it } from "vitest";
 import { passagesOf } from "../../src/memory/recall/corpus.ts";
 import { mentionsOf } from "../../src/memory/recall/mentions.ts";
 import { rank } from "../../src/memory/recall/rank.ts";
+import { termsOf } from "../../src/memory/recall/terms.ts";
+import { indexWords, scanTexts, searchIndex } from "../../src/memory/recall/words.ts";
 
 const item = (words, fields = {}) => ({
   id: words,
@@ -136,6 +138,27 @@ describe("keywords", () => {
     );
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
+});
+
+it("finds the same occurrences through an index of words as by reading the texts", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(...TEXTS.flatMap((text) => text.split(" ")), " ", " ", "-", "’", "。", "\n"),
+    fc.string({ unit: "binary", maxLength: 2 }),
+  );
+  const text = fc.array(piece).map((pieces) => pieces.join(""));
+  let total = 0;
+  const property = fc.property(fc.array(text, { minLength: 1 }), text, (texts, extra) => {
+    const terms = termsOf(`${texts[0]} ${extra}`);
+    const hitsOf = (find) => {
+      const hits = [];
+      find(terms, (term, at) => hits.push(`${term} ${at}`));
+      total += hits.length;
+      return hits.toSorted();
+    };
+    expect(hitsOf(searchIndex(indexWords(texts)))).toEqual(hitsOf(scanTexts(texts)));
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  expect(total).toBeGreaterThan(1000);
 });
 
 it("splits a note into short passages that hold all of it", () => {

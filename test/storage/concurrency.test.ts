@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
 import { describe, expect, it } from "vitest";
-import { historyFile } from "../../src/history/plans.ts";
+import { historyFile, readHistory } from "../../src/history/plans.ts";
 import { withLock } from "../../src/storage/lock.ts";
 import { textEntry } from "../support/entries.ts";
 import { start, temporaryFolder } from "../support/sandbox.ts";
@@ -18,7 +18,9 @@ function setUp(entries = 0) {
   const build = { bundle: true, platform: "node", mainFields: ["module", "main"] };
   buildSync({ ...build, entryPoints: ["test/support/saver.ts"], outfile: saver });
   const path = join(folder, "plans_history.json");
-  const old = Array.from({ length: entries }, (_, at) => textEntry(at, { plan: "x".repeat(2000) }));
+  const old = Array.from({ length: entries }, (_, at) =>
+    textEntry(at, { id: at + 1, plan: "x".repeat(2000) }),
+  );
   fs.writeFileSync(path, JSON.stringify(old, null, 2));
   const save = (...args) => start(process.execPath, [saver, path, ...args], {});
   return { folder, path, saver, save, read: () => JSON.parse(fs.readFileSync(path, "utf8")) };
@@ -27,18 +29,31 @@ function setUp(entries = 0) {
 const reported = (results) => results.flatMap(({ stdout }) => stdout.split("\n").filter(Boolean));
 const stored = (entries) => entries.map(({ id, goal }) => `${id} ${goal}`);
 
+const throughIndex = (path) =>
+  stored(
+    readHistory(historyFile(path))
+      .latest(Infinity)
+      .toSorted((a, b) => a.id - b.id),
+  );
+
 describe("saving from many processes", () => {
   it("keeps all 160 plans of 32 writers, and a reader never sees half a file", async () => {
-    const { save, read } = setUp();
+    const { save, read, path } = setUp(50);
     const writers = Promise.all(Array.from({ length: 32 }, (_, at) => save(`w${at}`, "5")));
     let results;
-    while (!(results = await Promise.race([writers, sleep(2)]))) read();
-    expect(stored(read()).toSorted()).toEqual(reported(results).toSorted());
-    expect(new Set(read().map(({ id }) => id)).size).toBe(160);
+    while (!(results = await Promise.race([writers, sleep(20)]))) {
+      const least = read().length;
+      const plans = throughIndex(path);
+      expect(plans.length).toBeGreaterThanOrEqual(least);
+      expect(plans).toEqual(stored(read()).slice(0, plans.length));
+    }
+    expect(results.map(({ stderr }) => stderr).join("")).toBe("");
+    expect(stored(read().slice(50)).toSorted()).toEqual(reported(results).toSorted());
+    expect(new Set(read().map(({ id }) => id)).size).toBe(210);
   });
 
   it("loses nothing that was reported saved when writers are killed, and clears up", async () => {
-    const { save, read, folder } = setUp(300);
+    const { save, read, folder, path } = setUp(300);
     const results = [];
     for (let round = 0; round < 8; round++) {
       const writers = [save(`a${round}`, "1000"), save(`b${round}`, "1000")];
@@ -46,6 +61,7 @@ describe("saving from many processes", () => {
       await sleep(round * 3);
       for (const { child } of writers) child.kill("SIGKILL");
       results.push(...(await Promise.all(writers)));
+      expect(throughIndex(path)).toEqual(stored(read()));
     }
     results.push(await save("last", "1"));
     expect(stored(read())).toEqual(expect.arrayContaining(reported(results)));
@@ -53,6 +69,7 @@ describe("saving from many processes", () => {
     expect(read().filter(({ goal }) => goal.startsWith("Goal"))).toHaveLength(300);
     expect(fs.readdirSync(folder).toSorted()).toEqual([
       ".plans_history.json.ids",
+      ".plans_history.json.index",
       "plans_history.json",
     ]);
   });

@@ -4,6 +4,7 @@ import type { RunOptions } from "../../progress.ts";
 import type { Saved } from "../saved.ts";
 import type { Stores } from "../stores.ts";
 import type { Turn } from "../turns.ts";
+import { type Indexed, searchablePlans } from "./plan-index.ts";
 
 const PASSAGE_LENGTH = 800;
 
@@ -56,6 +57,7 @@ export interface Item {
   text: () => string;
   key?: string | undefined;
   turn?: Turn;
+  indexed?: Indexed | undefined;
 }
 
 /** `history` is for a caller that has read it already. */
@@ -70,16 +72,17 @@ export function readCorpus(
     turn: () => stores.turns.read(options).flatMap((turn) => (turn.hidden ? [] : turnItem(turn))),
     plan: () => planItems(options.history ?? readHistory(stores.history, undefined, options)),
   };
-  return kinds.flatMap((kind) => readers[kind]());
+  return kinds.reduce<Item[]>((items, kind) => items.concat(readers[kind]()), []);
 }
 
-function planItems({ texts, get }: History): Item[] {
-  return texts().map(({ id, timestamp, words }) => ({
+function planItems(history: History): Item[] {
+  return searchablePlans(history).map(({ id, timestamp, words, indexed }) => ({
     id: idOf("plan", id),
     kind: "plan",
     timestamp,
     words,
-    text: () => describePlan(get(id)),
+    indexed,
+    text: () => describePlan(history.get(id)),
   }));
 }
 

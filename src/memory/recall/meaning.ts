@@ -3,6 +3,7 @@ import { checkedVectors, type Embedder, type EmbedInput } from "../../model/mode
 import { notify, type RunOptions } from "../../progress.ts";
 import { clip } from "../../text.ts";
 import type { Item } from "./corpus.ts";
+import { goalOf } from "./plan-index.ts";
 import { readQuery } from "./signals.ts";
 import { addVectors, keyOf, quantise, readVectors, type Vectors } from "./vector-cache.ts";
 
@@ -54,7 +55,7 @@ export async function scoreMeaning(
 
 /** A plan is known by its goal: its steps would blur it, and ticking one would change it. */
 function textOf({ kind, words }: Item): string {
-  const text = kind === "plan" ? words.slice(0, words.indexOf("\n")) : words;
+  const text = kind === "plan" ? goalOf(words) : words;
   return clip(text, LONGEST_TEXT);
 }
 

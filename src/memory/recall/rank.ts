@@ -1,5 +1,6 @@
 import type { Item } from "./corpus.ts";
 import { GENERIC_WORDS } from "./english.ts";
+import { goalOf } from "./plan-index.ts";
 import { applySignals, type Neighbours, neighboursOf, readQuery } from "./signals.ts";
 import { stemOf, type Term, termsOf } from "./terms.ts";
 import { scanTexts } from "./words.ts";
@@ -67,31 +68,28 @@ interface KeywordScores {
 }
 
 function scoreKeywords(items: Item[], terms: Term[], neighbours: Neighbours): KeywordScores {
-  const counts = countTerms(
-    items.map(({ words }) => words),
-    terms,
-  );
-  const headlines = countTerms(
-    items.map(({ kind, words }) => (kind === "plan" ? words.slice(0, words.indexOf("\n")) : "")),
-    terms,
-  );
-  const averageLength = averageLengths(items);
+  const counts = countTerms(items, terms);
+  const inText = (term: number, index: number): number => counts[term]![2 * index]!;
+  const inGoal = (term: number, index: number): number => counts[term]![2 * index + 1]!;
+  const norms = lengthNorms(items);
   const scores = new Float64Array(items.length);
-  for (const [at, own] of counts.entries()) {
-    const rarity = Math.log(1 + (items.length - own.size + 0.5) / (own.size + 0.5));
-    const frequencies = new Map<number, number>();
-    for (const [index, count] of own) {
-      const { kind, words } = items[index]!;
-      const weighted = count + HEADLINE_WEIGHT * (headlines[at]!.get(index) ?? 0);
-      const frequency = weighted / (1 - B + (B * words.length) / averageLength(kind));
-      for (const [other, share] of [[index, 1] as const, ...neighbours(index)]) {
-        frequencies.set(other, (frequencies.get(other) ?? 0) + frequency * share);
-      }
+  terms.forEach(({ weight }, term) => {
+    const frequencies = new Float64Array(items.length);
+    let holders = 0;
+    for (let index = 0; index < items.length; index++) {
+      if (inText(term, index) === 0) continue;
+      holders++;
+      const frequency =
+        (inText(term, index) + HEADLINE_WEIGHT * inGoal(term, index)) / norms[index]!;
+      frequencies[index]! += frequency;
+      if (!items[index]!.turn) continue;
+      for (const [other, share] of neighbours(index)) frequencies[other]! += frequency * share;
     }
-    for (const [index, frequency] of frequencies) {
-      scores[index]! += (terms[at]!.weight * rarity * frequency) / (frequency + K1);
-    }
-  }
+    const rarity = Math.log(1 + (items.length - holders + 0.5) / (holders + 0.5));
+    frequencies.forEach((frequency, index) => {
+      scores[index]! += (weight * rarity * frequency) / (frequency + K1);
+    });
+  });
 
   const generic = new Set(GENERIC_WORDS.map(stemOf));
   const telling = [...terms.keys()].filter(
@@ -99,31 +97,46 @@ function scoreKeywords(items: Item[], terms: Term[], neighbours: Neighbours): Ke
   );
   const needed = Math.min(Math.max(Math.ceil(telling.length / 4), 1), 2);
   const isRelated = (index: number): boolean => {
-    const shared = telling.filter((at) => counts[at]!.has(index));
+    const shared = telling.filter((at) => inText(at, index) > 0);
     // Among all of a plan's steps, one word in common is chance.
-    const isInSteps =
-      items[index]!.kind === "plan" && !shared.some((at) => headlines[at]!.has(index));
+    const isInSteps = items[index]!.kind === "plan" && !shared.some((at) => inGoal(at, index) > 0);
     return shared.length >= (isInSteps ? 2 : needed);
   };
   return { scores, isRelated };
 }
 
-/** By kind, or every plan would lose to every one-line fact. */
-function averageLengths(items: Item[]): (kind: Item["kind"]) => number {
-  const sums = { fact: [0, 0], note: [0, 0], plan: [0, 0], turn: [0, 0] } satisfies Record<
-    string,
-    [number, number]
-  >;
-  for (const { kind, words } of items) {
-    sums[kind][0] += words.length;
-    sums[kind][1]++;
-  }
-  return (kind) => sums[kind][0] / sums[kind][1];
+/** Each item's length against the average of its kind, or every plan would lose to every one-line fact. */
+function lengthNorms(items: Item[]): number[] {
+  const lengths = items.map(({ indexed, words }) => (indexed ?? words).length);
+  const totals = { fact: 0, note: 0, plan: 0, turn: 0 };
+  const counts = { ...totals };
+  items.forEach(({ kind }, index) => {
+    totals[kind] += lengths[index]!;
+    counts[kind]++;
+  });
+  return items.map(
+    ({ kind }, index) => 1 - B + (B * lengths[index]!) / (totals[kind] / counts[kind]),
+  );
 }
 
-/** For each term, how often it occurs in each text that has it. */
-function countTerms(texts: string[], terms: Term[]): Map<number, number>[] {
-  const counts = terms.map(() => new Map<number, number>());
-  scanTexts(texts)(terms, (term, at) => counts[term]!.set(at, (counts[term]!.get(at) ?? 0) + 1));
+/** For each term, how often it is in each item's text (at `2 * index`) and in its goal (next to that). */
+function countTerms(items: Item[], terms: Term[]): Uint32Array[] {
+  const counts = terms.map(() => new Uint32Array(2 * items.length));
+  const texts: string[] = [];
+  const places: number[] = [];
+  const itemOfRow: number[] = [];
+  items.forEach(({ kind, words, indexed }, index) => {
+    if (indexed) itemOfRow[indexed.row] = index;
+    else {
+      texts.push(words, kind === "plan" ? goalOf(words) : "");
+      places.push(index);
+    }
+  });
+  const tally = (itemOf: number[]) => (term: number, text: number) => {
+    const index = itemOf[text >> 1];
+    if (index !== undefined) counts[term]![2 * index + (text & 1)]!++;
+  };
+  scanTexts(texts)(terms, tally(places));
+  items.find(({ indexed }) => indexed)?.indexed?.find(terms, tally(itemOfRow));
   return counts;
 }

@@ -1,0 +1,165 @@
+// Reading a list: through its index if that is current, and otherwise by parsing all of it.
+import { readSync } from "node:fs";
+import type { JsonObject } from "../json.ts";
+import { notify, type RunOptions } from "../progress.ts";
+import { toUtf8 } from "./decode.ts";
+import {
+  attempt,
+  checksum,
+  fingerprint,
+  followLinks,
+  readBytes,
+  withFile,
+  withStorageErrors,
+} from "./files.ts";
+import {
+  type FileState,
+  readParts,
+  readTable,
+  SMALLEST_INDEXED,
+  writeParts,
+  writeTable,
+} from "./index-file.ts";
+import { type Format, readLedger, recordOf, type StoredRecord } from "./record.ts";
+import { entryAt, type ListFile, parseList, type Table } from "./table.ts";
+
+export interface Kind<T> extends Format {
+  read: (record: StoredRecord, options: RunOptions) => T;
+  /** The record to store for a changed item. By default only the keys that differ are replaced. */
+  write?: (stored: StoredRecord, before: T, after: T) => JsonObject;
+}
+
+/** Takes rows from a table. It is asked again, with a newer table, if the file has changed since. */
+type Choice = (table: Table) => Iterable<number>;
+
+/** A file as it was read. An item is parsed only when it is selected. */
+export interface Snapshot<T> {
+  readonly table: Table;
+  /** One object for each item, however often it is selected. */
+  select: (choose: Choice) => T[];
+  /** What `use` makes of each chosen record, which is not held. */
+  map: <R>(choose: Choice, use: (record: StoredRecord) => R) => R[];
+  /** A place for a search's own index. Only a large file has one. */
+  wordsFile: Source["wordsFile"];
+}
+
+/** Where a snapshot gets its records' bytes. */
+export interface Source {
+  table: Table;
+  /** Undefined if they are no longer in the file. */
+  entries: (rows: number[]) => Buffer[] | undefined;
+  wordsFile?:
+    | { read: () => Buffer[] | undefined; write: (parts: () => NodeJS.TypedArray[]) => void }
+    | undefined;
+}
+
+export interface Loaded extends ListFile, FileState {
+  /** The file's bytes, if a save cannot keep all that they hold. */
+  original?: Buffer | undefined;
+}
+
+/** The ledger first: a save writes it last, so it is never newer than the file that we go on to read. */
+export function stateOf(path: string, format: Format): FileState {
+  return { path, format, ledger: readLedger(path), fingerprint: fingerprint(path) };
+}
+
+/** A whole file. Here an index only saves the parsing, so it is checked against every byte. */
+export function load(path: string, format: Format, options: RunOptions): Loaded {
+  const state = stateOf(path, format);
+  const raw = readBytes(path);
+  const indexed = readTable(state);
+  if (indexed && indexed.sum === checksum(raw))
+    return { ...state, bytes: raw, table: indexed.table };
+  const { bytes, encoding } = toUtf8(raw);
+  if (encoding !== "UTF-8") notify(options, "notUtf8", path, encoding);
+  const list = parseList(path, format, bytes, state.ledger);
+  // Offsets into a converted copy would say nothing about the file.
+  if (isIndexed(list) && list.bytes === raw) writeTable(state, list.table, [raw]);
+  const isLossy = list.hadComments || !encoding.startsWith("UTF-");
+  return { ...list, ...state, original: isLossy ? raw : undefined };
+}
+
+const isIndexed = ({ format, bytes }: ListFile): boolean =>
+  !!format.marks && bytes.length >= SMALLEST_INDEXED;
+
+export function openSnapshot<T>(path: string, kind: Kind<T>, options: RunOptions): Snapshot<T> {
+  const reading = (read: (real: string) => Source): Source =>
+    withStorageErrors("read", path, () => read(followLinks(path)));
+  const whole = (real: string): Source => sourceOf(load(real, kind, options));
+  const first = reading((real) => (kind.marks && throughIndex(stateOf(real, kind))) || whole(real));
+  return snapshotOf(first, kind, options, () => reading(whole));
+}
+
+export function sourceOf(file: Loaded): Source {
+  return {
+    table: file.table,
+    entries: (rows) => rows.map((row) => entryAt(file, row)),
+    wordsFile: isIndexed(file) ? wordsFileOf(file) : undefined,
+  };
+}
+
+/** Reads only the entries that are asked for. Their checksums show that they are the table's. */
+function throughIndex(state: FileState): Source | undefined {
+  const table = readTable(state)?.table;
+  if (!table) return undefined;
+  const read = (file: number, row: number): Buffer => {
+    const bytes = Buffer.allocUnsafe(table.ends[row]! - table.starts[row]!);
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, table.starts[row]!));
+  };
+  const entries: Source["entries"] = (rows) => {
+    const found = attempt(() =>
+      withFile(state.path, "r", (file) => rows.map((row) => read(file, row))),
+    );
+    return found?.every((bytes, at) => checksum(bytes) === table.sums[rows[at]!])
+      ? found
+      : undefined;
+  };
+  return { table, entries, wordsFile: wordsFileOf(state) };
+}
+
+function wordsFileOf({ path, fingerprint: seen }: FileState): Source["wordsFile"] {
+  return {
+    read: () => readParts(path, "words"),
+    // Or the words of a record that was removed meanwhile would be written down again.
+    write: (parts) => writeParts(path, "words", parts, () => fingerprint(path) === seen),
+  };
+}
+
+export function snapshotOf<T>(
+  first: Source,
+  kind: Kind<T>,
+  options: RunOptions,
+  reload = () => first,
+): Snapshot<T> {
+  let source = first;
+  const items = new Map<number, T>();
+  const map = <R>(choose: Choice, use: (record: StoredRecord, row: number) => R): R[] => {
+    const { table, entries } = source;
+    const rows = [...choose(table)];
+    const found = entries(rows);
+    if (found) {
+      return rows.map((row, at) =>
+        use(recordOf(kind, JSON.parse(found[at]!.toString()), table.ids[row]!), row),
+      );
+    }
+    source = reload();
+    items.clear();
+    return map(choose, use);
+  };
+  return {
+    get table() {
+      return source.table;
+    },
+    select(choose) {
+      let rows: number[] = [];
+      const unparsed: Choice = (table) => {
+        rows = [...choose(table)];
+        return rows.filter((row) => !items.has(row));
+      };
+      map(unparsed, (record, row) => items.set(row, kind.read(record, options)));
+      return rows.map((row) => items.get(row)!);
+    },
+    map,
+    wordsFile: first.wordsFile,
+  };
+}
