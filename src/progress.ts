@@ -47,6 +47,9 @@ const WORDS = {
     open.length === 1
       ? `${ref} comes after ${open[0]} (${title}), which is still open.`
       : `${ref} comes after ${clip(open.join(", "), 60)}, which are still open.`,
+  timeAssumed: (count: number, minutes: number) =>
+    `${counted(count, "step")} gave no time, so ${minutes} minutes is assumed.`,
+  notUndoable: (reason: string) => `${reason} So this change cannot be undone.`,
   plannedLater: (ref: string, day: Day) =>
     `${ref} is planned for ${longDay(day)}: it cannot be fitted in sooner.`,
 

@@ -1,24 +1,47 @@
 import * as z from "zod";
 import type { Scheduled } from "../app/agenda.ts";
 import { UnsavedPlan } from "../app/planning.ts";
-import { ticksView } from "../app/edit-views.ts";
-import { planView, todayView } from "../app/views.ts";
+import { planView, todayView, weekView } from "../app/views.ts";
 import { TaskHelperError } from "../errors.ts";
 import { isOpen, MODES, refOf } from "../plan/plan.ts";
+import { WEEKDAY_KEYS } from "../time/day.ts";
 import { defineTool } from "./tool.ts";
 
-const step = z.object({ ref: z.string(), title: z.string() });
-const timed = step.extend({
+export const namedStep = z.object({ ref: z.string(), title: z.string() });
+const timed = namedStep.extend({
   minutes: z.number(),
   goal: z.string().optional(),
   date: z.string().optional(),
+  at: z.string().optional(),
 });
-const behind = z.object({
+export const behind = z.object({
   plan: z.number(),
   kind: z.string(),
   days: z.number(),
   ref: z.string().optional(),
   date: z.string().optional(),
+});
+
+/** A step as a model writes it. */
+const draftStep = z.object({
+  title: z.string(),
+  minutes: z.int().describe("Hands-on time"),
+  detail: z.string().optional(),
+  phase: z.string().optional(),
+  after: z.array(z.int()).optional().describe("Positions from 1; by default the step above"),
+  waitDays: z.int().optional().describe("Days that must pass after those"),
+  on: z.string().optional().describe("A fixed date, YYYY-MM-DD"),
+  at: z.string().optional().describe("HH:MM"),
+  from: z.string().optional().describe("Not before, YYYY-MM-DD"),
+  days: z.array(z.enum(WEEKDAY_KEYS)).optional(),
+  daysBefore: z.int().optional().describe("At most this many days before its event"),
+  repeat: z
+    .object({
+      every: z.enum(["day", "week", "month"]),
+      times: z.int().optional(),
+      until: z.string().optional(),
+    })
+    .optional(),
 });
 
 const plan = z.object({
@@ -32,6 +55,8 @@ const plan = z.object({
       status: z.string(),
       phase: z.string().optional(),
       detail: z.string().optional(),
+      after: z.array(z.number()),
+      ...draftStep.pick({ on: true, from: true, days: true, repeat: true }).shape,
     }),
   ),
   text: z.string().optional().describe("The plan, if it has no steps"),
@@ -79,6 +104,31 @@ export const PLAN_TOOLS = [
           { cause: error },
         );
       }
+    },
+  }),
+
+  defineTool({
+    name: "save_plan",
+    description:
+      "Check, date and save a plan that you have written (steps) or that the user has pasted (text).",
+    example: {
+      said: "Import this list: 1. Sand the door 2. Oil it",
+      args: { text: "1. Sand the door\n2. Oil it" },
+    },
+    effect: "adds",
+    isIdempotent: false,
+    input: {
+      goal: z.string().optional(),
+      by: z.string().optional().describe("The deadline"),
+      steps: z.array(draftStep).optional(),
+      text: z.string().optional(),
+    },
+    output: { plan },
+    async run({ goal, by, steps, text = "" }, { app, options }) {
+      const chained = steps?.map((step, above) => ({ after: above > 0 ? [above] : [], ...step }));
+      const written = chained?.length ? { steps: chained } : text;
+      const isDraft = written !== text;
+      return describe(await app.importPlan(written, { ...options, title: goal, by, isDraft }));
     },
   }),
 
@@ -142,19 +192,23 @@ export const PLAN_TOOLS = [
   }),
 
   defineTool({
-    name: "complete_step",
-    description: "Tick off a step, only when the user says that they have done or skipped it.",
-    example: { said: "I have finished step 3.2", args: { step: "3.2" } },
-    effect: "adds",
-    input: {
-      step: z.string().describe('Its ref as text, such as "3.2"'),
-      skip: z.boolean().optional().describe("True if it was skipped"),
-    },
+    name: "week",
+    description: "Read seven days across all plans: the steps, what was done and the free time.",
+    example: { said: "What is on this week?", args: {} },
+    effect: "reads",
+    input: { from: z.string().optional().describe("The first day; today by default") },
     output: {
-      steps: z.array(step.extend({ status: z.string(), changed: z.boolean() })),
-      unblocked: z.array(step),
+      days: z.array(
+        z.object({
+          date: z.string(),
+          freeMinutes: z.number(),
+          steps: z.array(timed.extend({ done: z.boolean().optional() })),
+          done: z.array(timed).optional(),
+          away: z.boolean().optional(),
+        }),
+      ),
+      behind: z.array(behind),
     },
-    run: async ({ step: ref, skip }, { app, options }) =>
-      ticksView(await app.tickSteps([ref], { ...options, skip })),
+    run: async ({ from }, { app, options }) => weekView(await app.readWeek({ from }, options)),
   }),
 ];

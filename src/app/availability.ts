@@ -208,7 +208,7 @@ function joined(ranges: DayRange[]): DayRange[] {
   );
 }
 
-function without(ranges: DayRange[], cuts: DayRange[]): DayRange[] {
+export function without(ranges: DayRange[], cuts: DayRange[]): DayRange[] {
   const cutOut = (range: DayRange, cut: DayRange): DayRange[] => {
     if (cut.to < range.from || cut.from > range.to) return [range];
     const ends = [

@@ -43,10 +43,14 @@ export async function change(
   options: RunOptions,
   edit: (history: History) => Plan[],
 ): Promise<{ history: History; agenda: Agenda }> {
-  // Read first, so that its damage is not reported after a change that did succeed.
-  usualWeek(workspace.stores.freeTime, readAvailability(workspace.stores.freeTime));
+  checkFreeTime(workspace);
   const history = await changePlans(workspace.stores.history, edit, workspace.today(), options);
   return { history, agenda: await agendaOf(workspace, history.current(), options) };
+}
+
+/** Called before a write, so that damage there is not reported after a change that did succeed. */
+export function checkFreeTime({ stores }: Workspace): void {
+  usualWeek(stores.freeTime, readAvailability(stores.freeTime));
 }
 
 /** Makes all the edits that `choose` returns, or none. It sees the plans under the lock. */

@@ -56,7 +56,7 @@ export async function addStep(
     ];
   });
   const plan = before ? history.get(before.id) : history.inbox()!;
-  const outcome = outcomeOf(agenda, [before ?? { ...plan, steps: [] }], [plan]);
+  const outcome = outcomeOf(agenda, before ? [before] : [], [plan]);
   return { ...outcome, plan, step: stepOf(plan, plan.lastStepId!) };
 }
 
@@ -71,7 +71,8 @@ export function edit(
   target: string | number,
   options: StepOptions & PlanEditOptions,
 ): Promise<Outcome | StepOutcome> {
-  const [, id] = /^\s*#?(\d{1,15})\s*$/.exec(String(target)) ?? [];
+  // As a number, step 1.10 would be 1.1.
+  const id = typeof target === "number" ? target : /^\s*#?(\d{1,15})\s*$/.exec(target)?.[1];
   const stray = (id ? STEP_ONLY : PLAN_ONLY).find((key) => options[key] !== undefined);
   if (stray) {
     const hint = id

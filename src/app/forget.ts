@@ -1,4 +1,5 @@
 import { TaskHelperError } from "../errors.ts";
+import { scrubJournal } from "../history/journal.ts";
 import { readHistory, removePlans } from "../history/plans.ts";
 import { isRemoteId } from "../memory/mirror.ts";
 import { idOf, type Kind, type Memory } from "../memory/recall/corpus.ts";
@@ -66,6 +67,7 @@ export async function forget(
   // The copies go first: if we are stopped, the originals are still there to be forgotten again.
   const { summaries, remaining } = await hideTraces(workspace, doomed, options);
   const others = all ? await stores.summaries.remove(() => true, options) : [];
+  await scrubJournal(stores.journal, (texts) => haveWords(texts, doomed, all), options);
   await dropVectors(
     folder,
     removed.map(({ id }) => id),
@@ -80,6 +82,17 @@ export async function forget(
   }
   await clearCopies(workspace, options);
   return { removed, summaries: summaries + others.length, remaining };
+}
+
+/** Any word counts in the journal, because the user cannot look there and judge. */
+function haveWords(
+  texts: string[],
+  { facts = [], notes = [], turns = [] }: Doomed,
+  all = false,
+): boolean[] {
+  if (all || texts.length === 0) return texts.map(() => true);
+  const holders = texts.map((text) => ({ text, timestamp: Infinity }));
+  return mentionsOfAny([...facts, ...notes, ...turns], holders).map(Boolean);
 }
 
 /** Removes plans from the history, its backups and the vectors, and names what still has their goals. */

@@ -63,7 +63,7 @@ function routineMove(agenda: Agenda, { plan, step }: Named, to: Day, named: Day[
   const { today } = agenda;
   const { sessions = [], repeat } = step;
   const coming = agenda.slotsOf(name).map(({ date }) => date);
-  const isDue = (day: Day): boolean => isSessionDue(agenda, { plan, step }, day);
+  const isDue = (day: Day): boolean => isDueOn(agenda, { plan, step }, day);
 
   const isFar = repeat?.every !== "month" && to >= addDays(today, WEEK);
   if (named.length === 0 && (isDue(to) || isFar)) {
@@ -87,11 +87,12 @@ function routineMove(agenda: Agenda, { plan, step }: Named, to: Day, named: Day[
   throw new TaskHelperError("input", message, "See the week for its sessions.");
 }
 
-/** Whether a routine has a session on a day, past or to come, with nothing recorded for it yet. */
-function isSessionDue(agenda: Agenda, { plan, step }: Named, day: Day): boolean {
+/** Whether a step or a session falls on a day, past or to come, with nothing recorded for it yet. */
+export function isDueOn(agenda: Agenda, { plan, step }: Named, day: Day): boolean {
   const name = refOf(plan, step);
   const { sessions = [] } = step;
-  if (day >= agenda.today) return agenda.slotsOf(name).some(({ date }) => date === day);
+  if (day >= agenda.today || !step.repeat)
+    return agenda.slotsOf(name).some(({ date }) => date === day);
   if (sessions.some((session) => session.day === day)) return false;
   return sessions.some(({ movedTo }) => movedTo === day) || !!agenda.routineOf(name)?.fallsOn(day);
 }

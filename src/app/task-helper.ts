@@ -8,6 +8,7 @@ const agenda = () => import("./agenda.ts");
 const steps = () => import("./steps.ts");
 const edits = () => import("./edits.ts");
 const move = () => import("./move.ts");
+const undo = () => import("./undo.ts");
 const importing = () => import("./import.ts");
 const availability = () => import("./availability.ts");
 const planning = () => import("./planning.ts");
@@ -31,6 +32,7 @@ const OPERATIONS = {
   readWeek: agenda,
   repairFiles: plans,
 
+  findStep: steps,
   tickSteps: steps,
   addStep: edits,
   edit: edits,
@@ -40,6 +42,7 @@ const OPERATIONS = {
   setArchived: edits,
   moveStep: move,
   importPlan: importing,
+  undo,
 
   freeTime: availability,
   setAway: availability,
@@ -70,6 +73,7 @@ type Name = keyof typeof OPERATIONS;
 /** The operations that a memory server must hear of. Each takes its `RunOptions` last. */
 const SHARED: Partial<Record<string, Write>> = {
   planGoal: "adds",
+  importPlan: "adds",
   remember: "adds",
   addEvents: "adds",
   addEntries: "adds",
@@ -77,6 +81,8 @@ const SHARED: Partial<Record<string, Write>> = {
   hideTraces: "adds",
   forget: "removes",
   deletePlans: "removes",
+  // It may take back a new plan.
+  undo: "removes",
   deleteEntry: "removes",
   deleteEntries: "removes",
 } satisfies Partial<Record<Name, Write>>;

@@ -4,6 +4,8 @@ import type { RunOptions } from "../progress.ts";
 import { type Collection, collection } from "../storage/collection.ts";
 import { type DayRange, isDay } from "../time/day.ts";
 import { readWeek, type UsualWeek } from "../time/week.ts";
+import { type Part, partOf } from "./journal-part.ts";
+import { type Journaled, journaled } from "./journal.ts";
 
 /** What the user has said about their time, as it is stored. */
 export interface Availability {
@@ -15,7 +17,8 @@ export interface Availability {
   calendars: string[];
 }
 
-export type AvailabilityFile = Collection<Availability & { id: number; timestamp: number }>;
+export type AvailabilityFile = Collection<Availability & { id: number; timestamp: number }> &
+  Journaled;
 
 /** A list of one record. */
 export function availabilityFile(path: string): AvailabilityFile {
@@ -63,14 +66,17 @@ export function changeAvailability(
   timestamp: number,
   options: RunOptions,
 ): Promise<{ before: Availability; after: Availability }> {
-  return file.update(({ items, add, put }) => {
-    const record = items().at(-1);
-    const before = latest(items());
-    const after = change(before);
-    if (JSON.stringify(after) !== JSON.stringify(before)) {
-      if (record) put({ ...record, ...after, timestamp });
-      else add((id) => ({ id, ...after, timestamp }));
-    }
-    return { before, after };
-  }, options);
+  const write = (toJournal: (parts: Part[]) => void) =>
+    file.update(({ items, add, put }) => {
+      const record = items().at(-1);
+      const before = latest(items());
+      const after = change(before);
+      if (JSON.stringify(after) !== JSON.stringify(before)) {
+        toJournal([partOf(before, after)]);
+        if (record) put({ ...record, ...after, timestamp });
+        else add((id) => ({ id, ...after, timestamp }));
+      }
+      return { before, after };
+    }, options);
+  return journaled(file, write, options);
 }

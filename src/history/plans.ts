@@ -3,9 +3,17 @@ import type { JsonObject } from "../json.ts";
 import { toMarkdown, withoutLabels } from "../plan/markdown.ts";
 import { INBOX, type Plan } from "../plan/plan.ts";
 import { notify, type RunOptions } from "../progress.ts";
-import { type Collection, collection, type Snapshot, type Table } from "../storage/collection.ts";
+import {
+  type Collection,
+  collection,
+  type Editor,
+  type Snapshot,
+  type Table,
+} from "../storage/collection.ts";
 import { clip } from "../text.ts";
 import { type Day, toDayNumber } from "../time/day.ts";
+import { type Part, partOf } from "./journal-part.ts";
+import { type Journaled, journaled, withoutPlans } from "./journal.ts";
 import { progressOf, readPlan, tidyPlan, writePlan } from "./plan-record.ts";
 
 export const HISTORY_FILE = "plans_history.json";
@@ -15,13 +23,14 @@ const RECENT_DAYS = 14;
 /** How many plans with recorded times the user's pace is learnt from, beside the recent ones. */
 const TIMED_PLANS = 10;
 
-export type HistoryFile = Collection<Plan>;
+export type HistoryFile = Collection<Plan> & Journaled;
 
 /** The history at one moment. A plan is parsed only when it is asked for. */
 export interface History {
   size: number;
   latest: (limit: number) => Plan[];
   get: (id: number) => Plan;
+  find: (id: number) => Plan | undefined;
   /** What the schedule needs: the active plans, those worked on lately, and the last few timed ones. */
   current: () => Plan[];
   /** The plans whose first and last days of work lie around any day of this range. */
@@ -87,53 +96,89 @@ export async function addPlan(
   today: Day,
   options: RunOptions,
 ): Promise<{ id: number; history: History }> {
-  const plan = toMarkdown({ goal, ...content });
-  const saved = await file.save(
-    ({ add }) => add((id) => ({ goal, plan, mode, timestamp, id, ...content })),
-    options,
-  );
+  const plan = { goal, plan: "", mode, timestamp, id: 0, ...content };
+  const saved = await writePlans(file, () => ({ put: [plan] }), today, options);
   return { id: saved.table.lastId, history: viewOf(saved, today) };
 }
 
-/** Changes plans under the lock. `change` sees them as they are now, and returns the new ones. One with id 0 is added. */
+/**
+ * Changes plans under the lock. `change` sees them as they are now, and returns the new ones. One
+ * whose id is 0 is added.
+ */
 export async function changePlans(
   file: HistoryFile,
   change: (history: History) => Plan[],
   today: Day,
   options: RunOptions,
 ): Promise<History> {
-  const saved = await file.save((editor) => {
-    const history = viewOf(editor, today);
-    for (const after of change(history)) {
-      if (after.id === 0) {
-        editor.add((id) => ({ ...after, plan: toMarkdown(after), id }));
-        continue;
-      }
-      const before = history.get(after.id);
-      if (JSON.stringify(before) === JSON.stringify(after)) continue;
-      editor.put({ ...after, plan: textOf(before, after), changes: (before.changes ?? 0) + 1 });
-    }
-  }, options);
-  return viewOf(saved, today);
+  return viewOf(
+    await writePlans(file, (history) => ({ put: change(history) }), today, options),
+    today,
+  );
 }
 
+/** The one write path. What it puts is one entry of the journal, and so one undo. */
+export function writePlans(
+  file: HistoryFile,
+  change: (history: History) => { put?: Plan[]; drop?: number[] },
+  today: Day,
+  options: RunOptions,
+): Promise<Snapshot<Plan>> {
+  const write = (editor: Editor<Plan>): Part[] => {
+    const history = viewOf(editor, today);
+    const { put = [], drop = [] } = change(history);
+    for (const id of drop) editor.drop(id);
+    return put.flatMap((plan) => {
+      if (plan.id === 0) {
+        const added = editor.add((id) => ({ ...plan, plan: toMarkdown(plan), id }));
+        return partOf(undefined, essenceOf(added), added.id);
+      }
+      const before = history.get(plan.id);
+      if (JSON.stringify(before) === JSON.stringify(plan)) return [];
+      const after = { ...plan, plan: textOf(before, plan), changes: (before.changes ?? 0) + 1 };
+      editor.put(after);
+      return partOf(essenceOf(before), essenceOf(after), plan.id);
+    });
+  };
+  return journaled(
+    file,
+    (record) => file.save((editor) => record(write(editor)), options),
+    options,
+  );
+}
+
+/** Final: nothing of them stays in the journal or the backups. */
 export function removePlans(
   file: HistoryFile,
   ids: number[],
   options: RunOptions,
 ): Promise<Plan[]> {
-  return file.update((editor) => {
+  const remove = (editor: Editor<Plan>): Plan[] => {
     const plans = [...new Set(ids)].map(viewOf(editor).get);
     for (const { id } of plans) editor.drop(id);
     return plans;
-  }, options);
+  };
+  return withoutPlans(file, ids, () => file.update(remove, options), options);
 }
+
+const hasOurText = (plan: Plan): boolean => !!plan.steps && plan.plan === toMarkdown(plan);
 
 /** The Markdown follows the steps, unless someone has written their own. */
 function textOf(before: Plan, after: Plan): string {
-  const isOurs = before.steps && before.plan === toMarkdown(before);
-  return isOurs && after.plan === before.plan ? toMarkdown(after) : after.plan;
+  return hasOurText(before) && after.plan === before.plan ? toMarkdown(after) : after.plan;
 }
+
+type Essence = Omit<Plan, "plan"> & { plan?: string | undefined };
+
+/** A plan as it will read back, without Markdown that its steps give. The journal works on these. */
+export function essenceOf(plan: Plan): Essence {
+  return { ...readPlan({ ...plan }, () => {}), plan: hasOurText(plan) ? undefined : plan.plan };
+}
+
+export const fromEssence = (essence: Essence): Plan => ({
+  ...essence,
+  plan: essence.plan ?? toMarkdown(essence),
+});
 
 function viewOf(snapshot: Snapshot<Plan>, today?: Day): History {
   const { select, map } = snapshot;
@@ -141,6 +186,7 @@ function viewOf(snapshot: Snapshot<Plan>, today?: Day): History {
     size: snapshot.table.ids.length,
     latest: (limit) => select(({ timestamps }) => greatest(timestamps, limit)),
     get: (id) => select((table) => [rowOf(table, id)])[0]!,
+    find: (id) => select(({ ids }) => (ids.includes(id) ? [ids.lastIndexOf(id)] : []))[0],
     current: () => select((table) => currentRows(table, today)),
     workedBetween: (from, to) =>
       select((table) => {

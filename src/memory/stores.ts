@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { TaskHelperError } from "../errors.ts";
 import { availabilityFile } from "../history/availability.ts";
 import { exportedFile } from "../history/exported.ts";
+import { journalFile } from "../history/journal.ts";
 import { HISTORY_FILE, historyFile } from "../history/plans.ts";
 import { digest } from "../json.ts";
 import { cacheFile } from "../model/cache-file.ts";
@@ -15,9 +16,15 @@ export type Stores = ReturnType<typeof storesIn>;
 // oxlint-disable-next-line typescript/explicit-module-boundary-types -- this list is the type
 export function storesIn(folder: string, historyPath = join(folder, HISTORY_FILE)) {
   const pathOf = (name: string): string => join(folder, `${name}.json`);
+  const journal = journalFile(pathOf("undo"));
+  const subject = historyPath === join(folder, HISTORY_FILE) ? "plans" : historyPath;
   return {
-    history: historyFile(historyPath),
-    freeTime: availabilityFile(pathOf("free_time")),
+    history: { ...historyFile(historyPath), recorder: { journal, subject } },
+    freeTime: {
+      ...availabilityFile(pathOf("free_time")),
+      recorder: { journal, subject: "availability" },
+    },
+    journal,
     exported: exportedFile(pathOf("exported")),
     facts: savedFile(pathOf("facts"), "facts"),
     notes: savedFile(pathOf("notes"), "notes"),

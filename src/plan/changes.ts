@@ -2,7 +2,7 @@
 import { clip, counted, oneLine } from "../text.ts";
 import { type Day, shortDay } from "../time/day.ts";
 import { duration } from "../time/duration.ts";
-import { isOpen, type Plan, refOf, type Session, type Step } from "./plan.ts";
+import { INBOX, isOpen, type Plan, refOf, type Session, type Step } from "./plan.ts";
 
 export interface Change {
   verb:
@@ -31,6 +31,8 @@ type Words = (day: Day) => string;
 export function changesBetween(before: Plan | undefined, plan: Plan, today: Day): Change[] {
   const day: Words = (each) => shortDay(each, today);
   const { steps = [] } = plan;
+  // The Inbox is made for its first step, which is the news.
+  if (!before && plan.goal === INBOX) return changesBetween({ ...plan, steps: [] }, plan, today);
   if (!before) return [{ verb: "added", plan, details: [counted(steps.length, "step")] }];
   if (before.beforeRevision?.plan !== plan.beforeRevision?.plan) {
     return [{ verb: "revised", plan, details: plan.beforeRevision ? [] : ["back to what it was"] }];
@@ -59,6 +61,11 @@ export function changesBetween(before: Plan | undefined, plan: Plan, today: Day)
 
 /** One line, such as `Ticked off 1.2 (Buy shoes): took 35m.` */
 export function summarise(changes: Change[]): string {
+  const line = clausesOf(changes) || "nothing changed";
+  return `${line[0]!.toUpperCase()}${line.slice(1)}.`;
+}
+
+export function clausesOf(changes: Change[]): string {
   const name = ({ plan, step }: Change): string => (step ? refOf(plan, step) : `plan ${plan.id}`);
   const clauses = [...new Set(changes.map(({ verb }) => verb))].map((verb) => {
     const [first, ...more] = changes.filter((change) => change.verb === verb);
@@ -67,8 +74,7 @@ export function summarise(changes: Change[]): string {
     const title = clip(oneLine(step?.title ?? plan.goal), 60);
     return `${verb} ${name(first!)} (${title})${details.length > 0 ? ": " : ""}${details.join(", ")}`;
   });
-  const line = clauses.join("; ") || "nothing changed";
-  return `${line[0]!.toUpperCase()}${line.slice(1)}.`;
+  return clauses.join("; ");
 }
 
 function ofPlan(plan: Plan, was: Plan, day: Words): Change[] {

@@ -34,6 +34,18 @@ export function readRef(typed: string): { plan: number; step: number } {
   throw new TaskHelperError("input", `"${clip(typed, 40)}" is several steps.`, "Name one.");
 }
 
+/** Whole plans such as `3`, or steps. Never both, since a slip would then cost a plan. */
+export function readTargets(typed: string[]): { plans: number[] } | { steps: string[] } {
+  const plans = typed.flatMap((word) => /^#?(\d{1,15})$/.exec(word)?.[1] ?? []).map(Number);
+  if (plans.length === typed.length) return { plans };
+  if (plans.length === 0 && typed.some((word) => word.includes("."))) return { steps: typed };
+  throw new TaskHelperError(
+    "input",
+    `"${clip(oneLine(typed.join(" ")), 40)}" is not a list of plans or a list of steps.`,
+    "A plan is a number, such as 3, and a step is like 3.2. Name only one kind at a time.",
+  );
+}
+
 /** Both ends must exist. Ids between them may have been deleted. */
 export function stepsIn(plan: Plan, { first, last }: StepRange): Step[] {
   stepOf(plan, first);

@@ -1,6 +1,6 @@
 import { basename, extname } from "node:path";
 import type { Command } from "commander";
-import { archiveView, editView } from "../../app/edit-views.ts";
+import { archiveView, changeView, editView } from "../../app/edit-views.ts";
 import type { AddOptions, PlanEditOptions } from "../../app/edits.ts";
 import type { ImportOptions } from "../../app/import.ts";
 import type { MoveOptions } from "../../app/move.ts";
@@ -9,7 +9,7 @@ import type { StepOptions } from "../../app/typed-fields.ts";
 import { planView } from "../../app/views.ts";
 import { TaskHelperError } from "../../errors.ts";
 import { planId, planIds } from "../arguments.ts";
-import { renderEdit } from "../render/changes.ts";
+import { renderEdit, renderSummary } from "../render/changes.ts";
 import { hanging } from "../render/layout.ts";
 import { renderPlan } from "../render/plan.ts";
 import { quoted } from "../meant-command.ts";
@@ -45,6 +45,16 @@ export function addEditCommands(program: Command, setup: Setup, terminal: Termin
     .action((step: string, words: string[], flags: MoveOptions) => {
       const date = words.join(" ").replace(/^(?:to|until) /i, "");
       return show(terminal, setup.app().moveStep(step, date, { ...flags, ...terminal.run }));
+    });
+  program
+    .command("undo")
+    .description("take back the last change to plans, free time or days away")
+    .action(async () => {
+      const undone = await setup.app().undo(terminal.run);
+      terminal.result(
+        () => changeView(undone),
+        (screen) => renderSummary(screen, undone),
+      );
     });
   program
     .command("archive")

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import { changeView } from "../../app/edit-views.ts";
 import type { App } from "../../app/task-helper.ts";
+import { readTargets } from "../../plan/refs.ts";
 import { counted, oneLine } from "../../text.ts";
-import { planIds } from "../arguments.ts";
+import { renderEdit } from "../render/changes.ts";
 import { renderHistory } from "../render/history.ts";
 import { hanging } from "../render/layout.ts";
 import { renderTraces } from "../render/memory.ts";
@@ -11,17 +13,31 @@ import { requireConsent, type Terminal } from "../terminal/terminal.ts";
 export function addUpkeepCommands(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("delete")
-    .description("remove plans for good, from backups too")
-    .argument("<plan...>", "plan numbers", planIds)
-    .option("-y, --yes", "do not ask")
-    .action((ids: number[], { yes }: { yes?: true }) => remove(setup.app(), terminal, ids, yes));
+    .description("remove steps, or whole plans for good, from backups too")
+    .argument("<plan|step...>", "plans such as 3, or steps such as 3.2 or 3.2-3.5")
+    .option("-y, --yes", "do not ask before deleting plans")
+    .action(async (typed: string[], { yes }: { yes?: true }) => {
+      const target = readTargets(typed);
+      await ("plans" in target
+        ? removePlans(setup.app(), terminal, target.plans, yes)
+        : removeSteps(setup.app(), terminal, target.steps));
+    });
   program
     .command("repair")
     .description("salvage a damaged file, keeping the original")
     .action(() => repair(setup.app(), terminal));
 }
 
-async function remove(
+/** It does not ask, because it can be undone. */
+async function removeSteps(app: App, terminal: Terminal, refs: string[]): Promise<void> {
+  const deleted = await app.deleteSteps(refs, terminal.run);
+  terminal.result(
+    () => changeView(deleted),
+    (screen) => renderEdit(screen, deleted),
+  );
+}
+
+async function removePlans(
   app: App,
   terminal: Terminal,
   ids: number[],

@@ -1,11 +1,11 @@
 // What a change did: to the steps, and then to the dates.
+import type { Agenda } from "../../app/agenda.ts";
 import type { Effects, Outcome } from "../../app/change.ts";
 import type { Ticks } from "../../app/steps.ts";
 import type { Change } from "../../plan/changes.ts";
-import { isOpen, type Plan, refOf, type Step, totalMinutes } from "../../plan/plan.ts";
+import { isOpen, type Plan, refOf, type Step } from "../../plan/plan.ts";
 import { counted, oneLine } from "../../text.ts";
 import { type Day, shortDay } from "../../time/day.ts";
-import { duration } from "../../time/duration.ts";
 import {
   cells,
   hanging,
@@ -16,7 +16,7 @@ import {
   widest,
   withAdvice,
 } from "./layout.ts";
-import { MARKS, progressOf, stepRows } from "./plan.ts";
+import { MARKS, progressOf, stepRows, timeOf } from "./plan.ts";
 import { renderTrouble } from "./trouble.ts";
 
 const BAR = 12;
@@ -120,7 +120,7 @@ export function renderTicks(screen: Screen, outcome: Ticks): string[] {
   );
   return [
     ...echoes,
-    ...[...advanced].map((plan) => renderProgress(screen, plan)),
+    ...[...advanced].map((plan) => renderProgress(screen, plan, agenda)),
     ...freed,
     ...renderEnds(screen, outcome),
     ...renderOffer(screen, needless),
@@ -144,12 +144,11 @@ function renderOffer(screen: Screen, needless: Ticks["needless"]): string[] {
   );
 }
 
-function renderProgress({ color }: Screen, plan: Plan): string {
+function renderProgress({ color }: Screen, plan: Plan, agenda: Agenda): string {
   const { steps = [] } = plan;
   const open = steps.filter(isOpen);
   const filled = Math.floor((1 - open.length / steps.length) * BAR);
   const bar = color.green("█".repeat(filled)) + color.dim("░".repeat(BAR - filled));
-  const rest =
-    open.length > 0 ? `${duration(totalMinutes(open))} left` : color.green.bold("finished!");
-  return `Plan ${plan.id}  ${bar}  ${progressOf(plan)} · ${rest}`;
+  const rest = open.length > 0 ? timeOf(plan, agenda) : color.green.bold("finished!");
+  return `Plan ${plan.id}  ${bar}  ${[progressOf(plan), rest].filter(Boolean).join(" · ")}`;
 }

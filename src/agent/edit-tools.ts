@@ -1,0 +1,171 @@
+// Each tool costs its words in every request, so related commands share one.
+import * as z from "zod";
+import { freeView } from "../app/availability.ts";
+import type { Effects, StepOutcome } from "../app/change.ts";
+import { type ChangeView, changeView, ticksView } from "../app/edit-views.ts";
+import { refOf } from "../plan/plan.ts";
+import { behind, namedStep } from "./plan-tools.ts";
+import { defineTool } from "./tool.ts";
+
+const SHIFTS_TOLD = 10;
+
+const text = z.string().optional();
+const ref = z.string().describe('Its ref, "3.2", or words of its title');
+const timing = {
+  minutes: z.int().optional(),
+  on: text.describe('A fixed date: "saturday 19:00"'),
+  from: text.describe("Not before this date"),
+  after: text.describe('Steps that come first: "3.1,3.2"'),
+  every: text.describe('To repeat: day, week, month, "tue,thu" or "3/week"'),
+  until: text,
+};
+
+const changed = {
+  summary: z.string(),
+  shifts: z.array(z.object({ ref: z.string(), was: z.string(), date: z.string() })),
+  behind: z.array(behind),
+};
+const stepChanged = { ...changed, ref: z.string().optional(), date: text };
+
+function told(effects: Effects): ChangeView {
+  const view = changeView(effects);
+  return { ...view, shifts: view.shifts.slice(0, SHIFTS_TOLD) };
+}
+
+function toldOfStep(outcome: StepOutcome): z.input<z.ZodObject<typeof stepChanged>> {
+  const name = refOf(outcome.plan, outcome.step);
+  return { ...told(outcome), ref: name, date: outcome.agenda.slotsOf(name)[0]?.date };
+}
+
+export const EDIT_TOOLS = [
+  defineTool({
+    name: "complete_step",
+    description:
+      "Tick off a step, or one session of a routine, only when the user says that they have done or skipped it.",
+    example: { said: "I have finished step 3.2", args: { step: "3.2" } },
+    effect: "adds",
+    isIdempotent: false,
+    input: {
+      step: ref,
+      skip: z.boolean().optional().describe("True if it was skipped"),
+      on: text.describe("The day, if not today"),
+      took: z.int().optional().describe("Minutes it really took"),
+      part: z.int().optional().describe("Minutes worked, if it is not finished"),
+      end: z.boolean().optional().describe("Ends a routine for good"),
+      reopen: z.boolean().optional(),
+    },
+    output: {
+      ...changed,
+      steps: z.array(namedStep.extend({ status: z.string(), changed: z.boolean() })),
+      unblocked: z.array(namedStep),
+      needless: z.array(namedStep).describe("Open steps that only led to it: offer to skip them"),
+    },
+    async run({ step, reopen, ...tick }, { app, options }) {
+      const ticks = await app.tickSteps([await app.findStep(step)], {
+        ...options,
+        ...tick,
+        undo: reopen,
+      });
+      return { ...ticksView(ticks), ...told(ticks) };
+    },
+  }),
+
+  defineTool({
+    name: "add_step",
+    description: "Add one task or routine to a plan, or to the Inbox.",
+    example: { said: "Add: ring the vet", args: { title: "Ring the vet" } },
+    effect: "adds",
+    isIdempotent: false,
+    input: { title: z.string(), plan: z.int().optional(), ...timing },
+    output: stepChanged,
+    run: async ({ title, ...fields }, { app, options }) =>
+      toldOfStep(await app.addStep(title, { ...options, ...fields })),
+  }),
+
+  defineTool({
+    name: "move_step",
+    description: "Put a step off to a date, or move a fixed step or one session of a routine.",
+    example: { said: "Put the dentist off to Monday", args: { step: "dentist", to: "Monday" } },
+    effect: "overwrites",
+    isIdempotent: false,
+    input: {
+      step: ref,
+      to: z.string(),
+      from: text.describe("The session's day; by default the one due or just missed"),
+    },
+    output: stepChanged,
+    run: async ({ step, to, from }, { app, options }) =>
+      toldOfStep(await app.moveStep(await app.findStep(step), to, { ...options, from })),
+  }),
+
+  defineTool({
+    name: "edit_step",
+    description: 'Change or delete a step. "none" clears a value.',
+    example: { said: "Step 3.2 takes an hour", args: { step: "3.2", minutes: 60 } },
+    effect: "overwrites",
+    input: {
+      step: ref,
+      title: text,
+      detail: text,
+      ...timing,
+      at: text.describe("Time of day"),
+      days: text.describe('Possible weekdays: "mon-fri"'),
+      daysBefore: text.describe("At most this many days before its event"),
+      delete: z.boolean().optional(),
+    },
+    output: stepChanged,
+    async run({ step: named, delete: deletes, ...fields }, { app, options }) {
+      const step = await app.findStep(named);
+      return deletes
+        ? told(await app.deleteSteps([step], options))
+        : toldOfStep(await app.editStep(step, { ...options, ...fields }));
+    },
+  }),
+
+  defineTool({
+    name: "edit_plan",
+    description:
+      'Change a plan\'s title, deadline (by) or start (from), or archive it. "none" clears a date.',
+    example: { said: "Plan 2 is now due on 1 June", args: { id: 2, by: "1 June" } },
+    effect: "overwrites",
+    input: { id: z.int(), title: text, by: text, from: text, archived: z.boolean().optional() },
+    output: changed,
+    run: async ({ id, ...fields }, { app, options }) =>
+      told(await app.editPlan(id, { ...options, ...fields })),
+  }),
+
+  defineTool({
+    name: "free_time",
+    description: "Set the user's weekly free time or days away. With no arguments, read them.",
+    example: { said: "I am away 8-14 feb", args: { away: "8-14 feb" } },
+    effect: "overwrites",
+    input: {
+      week: text.describe('Replaces the whole week: "mon-fri=18:00-20:00 sat,sun=3h"'),
+      away: text.describe('Days with no free time: "today", "8-14 feb"'),
+      back: text.describe("Days away to give back"),
+    },
+    output: {
+      minutes: z.record(z.string(), z.number()),
+      hours: z.record(z.string(), z.array(z.string())).optional(),
+      assumed: z.boolean(),
+      away: z.array(z.object({ from: z.string(), to: z.string() })).optional(),
+    },
+    async run({ week, away, back }, { app, options }) {
+      if (back) await app.setAway(back, { ...options, undo: true });
+      if (away) await app.setAway(away, options);
+      // No calendars: a model must not name a file or an address for us to read.
+      return freeView(await app.freeTime({ week }, options));
+    },
+  }),
+
+  defineTool({
+    name: "undo",
+    description: "Take back the last change to plans, free time or days away, when the user asks.",
+    example: { said: "Undo that", args: {} },
+    effect: "overwrites",
+    isIdempotent: false,
+    input: {},
+    output: changed,
+    run: async (_, { app, options }) => told(await app.undo(options)),
+  }),
+];

@@ -1,0 +1,73 @@
+import { describe, expect, it } from "vitest";
+import { planView } from "../../src/app/views.ts";
+import { appWith } from "../support/app.ts";
+import { entry, textEntry } from "../support/entries.ts";
+import { filesIn } from "../support/sandbox.ts";
+
+const STEPS = [
+  { status: "done", took: 50, phase: "Base" },
+  { title: "Buy *red* shoes (2 pairs)", detail: "Not [blue].", waitDays: 2, phase: "Base" },
+  { after: [1], from: "2027-01-05", days: ["tue", "thu"], repeat: { every: "week" }, at: "07:00" },
+  { after: [2, 3], on: "2027-03-14", minutes: 80 },
+];
+
+describe("import", () => {
+  it("dates a pasted list, and says what it assumed", async () => {
+    const { app, run, notices } = appWith();
+    const text = "Sure!\n\n1. Sand (2h)\n2. Oil\n\nEnjoy!";
+    expect(
+      planView(await app.importPlan(text, { ...run, by: "friday", title: "Door" })),
+    ).toMatchObject({
+      id: 1,
+      goal: "Door",
+      deadline: "2027-01-08",
+      steps: [
+        { minutes: 120, date: "2027-01-04" },
+        { minutes: 30, after: [1] },
+      ],
+    });
+    expect(notices).toContain("1 step gave no time, so 30 minutes is assumed.");
+  });
+
+  it("gives back the same steps from our Markdown export and from our JSON", async () => {
+    const { app, stored } = appWith([entry(1, STEPS, { deadline: "2027-03-14" })]);
+    await app.importPlan((await app.exportPlans(1, "md", {})).text, {});
+    await app.importPlan(JSON.stringify(planView(await app.showPlan(1, {}))), {});
+    const plans = stored().map(({ goal, deadline, steps }) => ({ goal, deadline, steps }));
+    expect(plans).toEqual([plans[0], plans[0], plans[0]]);
+  });
+
+  it.each([
+    ["comments", '// mine\n{"steps": [{"title": "Sand", "minutes": 90}, {"title": "Oil"},]}'],
+    [
+      "a chatbot's keys",
+      'Here:\n```json\n{"steps": [{"name": "Sand", "duration": "1-2 hours"}, {"task": "Oil"}]}\n```',
+    ],
+    ["only a list", '[{"title": "Sand", "minutes": "1h30"}, "Oil"]'],
+    ["only text", JSON.stringify([textEntry(1, { plan: "1. Sand (90 min)\n2. Oil" })])],
+  ])("reads JSON with %s", async (_, text) => {
+    expect((await appWith().app.importPlan(text, {})).plan.steps).toMatchObject([
+      { id: 1, title: "Sand", minutes: 90, after: [] },
+      { id: 2, title: "Oil", minutes: 30, after: [1] },
+    ]);
+  });
+
+  it.each([
+    [/no steps in that text/, "I am sorry, I cannot help."],
+    [/text is empty/, " \n"],
+    [/broken at its line 2/, '{"steps":\n[{"title": NaN}]}'],
+    [/nested too deeply/, `{"steps":${"[".repeat(100_000)}`],
+    [/Step 2 has no "title"/, '["Sand", {}]'],
+    [/the date of step 1, "01\/02\/2027"/, '[{"title": "Go", "on": "01/02/2027"}]'],
+    [/cycle/, '[{"title": "A", "after": [2]}, {"title": "B", "after": [1]}]'],
+    [/holds 2 plans/, JSON.stringify([entry(1, [{}]), entry(2, [{}])])],
+    [/limit of 200/, "- Go\n".repeat(201)],
+  ])("refuses a text with %s, and saves nothing", async (reason, text) => {
+    const { app, dir } = appWith();
+    await expect(app.importPlan(text, {})).rejects.toMatchObject({
+      code: "input",
+      message: expect.stringMatching(reason),
+    });
+    expect(filesIn(dir)).toEqual({});
+  });
+});
