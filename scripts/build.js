@@ -117,7 +117,10 @@ await bundleCompiled({
   plugins: [splitPackages(packages)],
 });
 await Promise.all([...packages].map(bundlePackage));
-execFileSync(process.execPath, ["scripts/warm-up.cjs", program]);
+// The builder's own settings must not lead the warm-up to make a request.
+execFileSync(process.execPath, ["scripts/warm-up.cjs", program], {
+  env: { TASK_HELPER_EMBEDDER: "none" },
+});
 writeFileSync("dist/LICENSES.txt", [...bundledFolders].map(licenceOf).join("\n\n"));
 copyFileSync("scripts/launcher.cjs", join(CLI, "main.cjs"));
 chmodSync(join(CLI, "main.cjs"), 0o755);

@@ -10,7 +10,15 @@ const script = compile(program);
 const dir = fs.mkdtempSync(path.join(tmpdir(), "task-helper-build-"));
 fs.copyFileSync("plans_history.json.example", path.join(dir, "plans_history.json"));
 
-const commands = [["--help"], ["history"], ["show"], ["today"], ["done", "2.1"]];
+const commands = [
+  ["--help"],
+  ["history"],
+  ["show"],
+  ["today"],
+  ["week"],
+  ["recall", "run"],
+  ["done", "2.1"],
+];
 process.on("beforeExit", () => {
   if (commands.length === 0) {
     fs.writeFileSync(`${program}.${CACHE}`, script.createCachedData());

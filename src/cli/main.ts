@@ -3,10 +3,10 @@ import { type ErrorCode, messageOf, TaskHelperError } from "../errors.ts";
 import { complete } from "./arguments.ts";
 import { addCommands, usageError } from "./program.ts";
 import { hintFor } from "./render/remedy.ts";
-import { route, sentenceHint, SHORT_HELP } from "./route.ts";
+import { route, sentenceHint } from "./route.ts";
 import type { SettingFlags } from "./setup/settings.ts";
-import { createSetup } from "./setup/setup.ts";
-import { openTerminal, type OutputFlags, type Terminal } from "./terminal/terminal.ts";
+import { createSetup, type Setup } from "./setup/setup.ts";
+import { canDraw, openTerminal, type OutputFlags, type Terminal } from "./terminal/terminal.ts";
 
 const EXIT: Record<ErrorCode | "bug" | "interrupted", number> = {
   bug: 1,
@@ -21,6 +21,14 @@ const EXIT: Record<ErrorCode | "bug" | "interrupted", number> = {
 /** Commands that begin many a goal, and whose arguments commander does not check. */
 const TAKES_NO_TEXT = /^(?:move|skip|done|delete|edit|away|week|free)$/;
 
+const SHORT_HELP = `Turn a goal into a plan, and follow it to its end.
+
+  task-helper "Train for a 10k" --by "14 March"
+  task-helper today
+  task-helper --history
+
+Run task-helper --help for every command.`;
+
 async function main(argv: string[]): Promise<number> {
   const program = new Command("task-helper");
   const flags = (): SettingFlags & OutputFlags => program.opts();
@@ -28,9 +36,17 @@ async function main(argv: string[]): Promise<number> {
   const setup = createSetup(flags, terminal);
   addCommands(program, setup, terminal);
   try {
-    if (argv[0] === "--completion") await complete(program, argv.slice(1), terminal.write);
-    else await program.parseAsync(route(program, argv), { from: "user" });
-    return 0;
+    if (argv[0] === "--completion") {
+      await complete(program, argv.slice(1), terminal.write);
+      return 0;
+    }
+    const args = route(program, argv);
+    if (args) {
+      await program.parseAsync(args, { from: "user" });
+      return 0;
+    }
+    program.parseOptions(argv);
+    return await weekOrHelp(setup, terminal);
   } catch (error) {
     if (terminal.stop.signal.aborted) return EXIT.interrupted;
     if (error instanceof CommanderError && error.exitCode === 0) return 0;
@@ -39,12 +55,22 @@ async function main(argv: string[]): Promise<number> {
     if (!(error instanceof CommanderError)) {
       return report(error, terminal, program, argv.includes("--verbose"));
     }
-    if (error.message === SHORT_HELP) terminal.aside(() => [SHORT_HELP]);
-    else if (error.code !== "commander.help") terminal.fail(usageError(error, program));
+    if (error.code !== "commander.help") terminal.fail(usageError(error, program));
     return EXIT.input;
   } finally {
     terminal.stopSpinner();
   }
+}
+
+/** With no command, a person who has plans gets their week. */
+async function weekOrHelp(setup: Setup, terminal: Terminal): Promise<number> {
+  const app = canDraw() && !terminal.flags().json ? setup.app() : undefined;
+  if (app && (await app.listPlans(1, {})).total > 0) {
+    await (await import("./interactive-week.ts")).interactiveWeek(app, terminal);
+    return 0;
+  }
+  terminal.aside(() => [SHORT_HELP]);
+  return EXIT.input;
 }
 
 function report(error: unknown, terminal: Terminal, program: Command, verbose: boolean): number {

@@ -30,6 +30,7 @@ Examples:
 `;
 
 const CLOSING = `
+With no arguments, a terminal opens your week.
 A goal takes the options in: task-helper plan --help
 Set GEMINI_API_KEY, or add --local to need no key.`;
 

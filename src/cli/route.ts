@@ -2,14 +2,6 @@ import type { Command, Option } from "commander";
 import { TaskHelperError } from "../errors.ts";
 import { commandNames, isDateWord, meantCommand, nearestName, quoted } from "./meant-command.ts";
 
-export const SHORT_HELP = `Turn a goal into a plan, and follow it to its end.
-
-  task-helper "Train for a 10k" --by "14 March"
-  task-helper today
-  task-helper --history
-
-Run task-helper --help for every command.`;
-
 /** The options whose value is a date, a time or a duration, which may have several words. */
 const TIME_OPTION = /^--(?:by|from|on|until|at|every|days|minutes|took|part)$/;
 
@@ -26,8 +18,11 @@ interface Flag extends Word {
   end: number;
 }
 
-/** Decides between a goal and a command, and returns arguments that begin with the command. */
-export function route(program: Command, argv: string[]): string[] {
+/**
+ * Decides between a goal and a command, and returns arguments that begin with the command.
+ * Undefined if they ask for neither.
+ */
+export function route(program: Command, argv: string[]): string[] | undefined {
   const { operands, flags } = split(program, argv);
   const has = (pattern: RegExp): boolean => flags.some(({ text }) => pattern.test(text));
   const history = flags.find(({ text }) => text === "--history");
@@ -44,8 +39,7 @@ export function route(program: Command, argv: string[]): string[] {
     const areAllGlobal = flags.every(({ text }) =>
       /^--(json|dir|user|verbose|model|local)\b/.test(text),
     );
-    if (areAllGlobal) program.error(SHORT_HELP, { code: "usage" });
-    return argv;
+    return areAllGlobal ? undefined : argv;
   }
   // An unknown option may have a value that looks like a word. Commander names the option.
   if (flags.every(({ option }) => option)) {

@@ -48,7 +48,7 @@ export function renderWeek(screen: Screen, { agenda, days }: Weeks): string[] {
   return stack(...blocks, renderNotes(screen, agenda));
 }
 
-function weekHeading(screen: Screen, week: AgendaDay[], today: Day): string[] {
+export function weekHeading(screen: Screen, week: AgendaDay[], today: Day): string[] {
   const { color, width } = screen;
   const span = `${shortDay(week[0]!.date, today)} – ${shortDay(week.at(-1)!.date, today)}`;
   const toDo = minutesOf(week.flatMap(({ slots }) => slots));

@@ -104,10 +104,12 @@ export function openOutput(): Output {
   };
 }
 
+export const widthFor = (columns: number): number => Math.max(NARROWEST, Math.min(columns, WIDEST));
+
 /** A pipe gets whole lines, which are easier to search, unless COLUMNS asks for a width. */
 function screenOf(stream: NodeJS.WriteStream, detected: ChalkInstance): Screen {
   const columns = stream.columns || Number(process.env.COLUMNS);
-  const width = columns > 0 ? Math.max(NARROWEST, Math.min(columns, WIDEST)) : Infinity;
+  const width = columns > 0 ? widthFor(columns) : Infinity;
   // Chalk 5 does not read NO_COLOR.
   return { color: process.env.NO_COLOR ? new Chalk({ level: 0 }) : detected, width };
 }

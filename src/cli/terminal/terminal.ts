@@ -41,6 +41,9 @@ export function openTerminal(flags: () => OutputFlags): Terminal {
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
+export const canDraw = (): boolean =>
+  process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
+
 /** Refuses at once if a confirmation will be needed and there is nobody to ask. */
 export function requireConsent(action: string, yes: boolean | undefined): void {
   if (yes || canAsk()) return;

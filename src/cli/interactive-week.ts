@@ -1,0 +1,147 @@
+// The week, worked through with single keys.
+import { unwatchFile, watchFile } from "node:fs";
+import type { App } from "../app/task-helper.ts";
+import { TaskHelperError } from "../errors.ts";
+import { refOf } from "../plan/plan.ts";
+import type { RunOptions } from "../progress.ts";
+import { addDays } from "../time/day.ts";
+import { renderWeekScreen, type Row, rowsOf, type WeekView } from "./render/week-screen.ts";
+import { type FullScreen, openFullScreen } from "./terminal/full-screen.ts";
+import { widthFor } from "./terminal/output.ts";
+import type { Terminal } from "./terminal/terminal.ts";
+
+const WATCH_MS = 500;
+/** Free time passes, days end and calendars change without any file of ours changing. */
+const CLOCK_MS = 60_000;
+
+const QUIT_KEYS = ["q", "escape", "ctrl-d", "quit"];
+const ROW_KEYS: Partial<Record<string, number>> = { up: -1, k: -1, down: 1, j: 1 };
+const WEEK_KEYS: Partial<Record<string, number>> = { left: -1, p: -1, right: 1, n: 1 };
+
+interface Tools {
+  app: App;
+  ask: FullScreen["ask"];
+  run: RunOptions;
+}
+
+/** Resolves to what it changed, or to nothing if it was given up. */
+type Action = (tools: Tools, row: Row | undefined) => Promise<{ summary: string } | undefined>;
+
+const tick: Action = async ({ app, run }, row) => {
+  if (!row) return undefined;
+  const { slot, isDone } = row;
+  if (isDone) return app.tickSteps([refTo(row)], { ...run, undo: true, on: sessionOf(row) });
+  // A step that is split over days is finished by its last sitting.
+  const part = slot.isPart && !slot.isLast ? slot.minutes : undefined;
+  return app.tickSteps([refTo(row)], { ...run, part, on: sessionOf(row) });
+};
+
+const skip: Action = async ({ app, run }, row) =>
+  row && app.tickSteps([refTo(row)], { ...run, skip: true, on: sessionOf(row) });
+
+// These two pass on no notices: their summary already has the date that was understood.
+const move: Action = async ({ app, ask }, row) => {
+  const day = row && (await ask(`Move ${refTo(row)} to (such as friday): `));
+  return day ? app.moveStep(refTo(row), day, { from: sessionOf(row) }) : undefined;
+};
+
+const add: Action = async ({ app, ask }) => {
+  const title = await ask("Add: ");
+  const day = title ? await ask("On which day (Enter for any): ") : undefined;
+  if (!title || day === undefined) return undefined;
+  return app.addStep(title, { on: day || undefined });
+};
+
+const undo: Action = ({ app, run }) => app.undo(run);
+
+const ACTIONS: Partial<Record<string, Action>> = {
+  space: tick,
+  d: tick,
+  s: skip,
+  m: move,
+  a: add,
+  u: undo,
+};
+
+const refTo = ({ slot }: Row): string => refOf(slot.plan, slot.step);
+
+/** A routine's row stands for the session of that day. */
+const sessionOf = ({ slot }: Row): string | undefined => (slot.step.repeat ? slot.date : undefined);
+
+export async function interactiveWeek(app: App, terminal: Terminal): Promise<void> {
+  const screen = openFullScreen(terminal.write, terminal.stop.signal);
+  const { history, freeTime } = app.workspace.stores;
+  const refresh = (): void => screen.send("refresh");
+  for (const { path } of [history, freeTime]) watchFile(path, { interval: WATCH_MS }, refresh);
+  const clock = setInterval(refresh, CLOCK_MS);
+  try {
+    await followKeys(app, terminal, screen);
+  } finally {
+    clearInterval(clock);
+    for (const { path } of [history, freeTime]) unwatchFile(path);
+    screen.close();
+  }
+}
+
+async function followKeys(app: App, terminal: Terminal, screen: FullScreen): Promise<void> {
+  let weeksAhead = 0;
+  let notices: string[] = [];
+  const run: RunOptions = {
+    signal: terminal.stop.signal,
+    onProgress: (progress) => progress.type === "notice" && notices.push(progress.message),
+  };
+  const load = async (was?: WeekView): Promise<WeekView> => {
+    const from = weeksAhead === 0 ? undefined : addDays(app.workspace.today(), weeksAhead * 7);
+    // A notice about the files would come again with every key, so only the first read gives them.
+    const weeks = await app.readWeek({ from }, was ? { signal: run.signal } : run);
+    return { ...weeks, chosen: rowAfter(was, rowsOf(weeks)), message: was?.message };
+  };
+  const say = (view: WeekView, text = "", isError = false): WeekView => {
+    const all = [text, ...notices].filter(Boolean).join(" ");
+    notices = [];
+    return { ...view, message: all ? { text: all, isError } : undefined };
+  };
+
+  const respond = async (view: WeekView, key: string): Promise<WeekView> => {
+    const [rows, action] = [rowsOf(view), ACTIONS[key]];
+    if (key === "refresh") return load(view);
+    if (ROW_KEYS[key]) {
+      const chosen = Math.max(Math.min(view.chosen + ROW_KEYS[key], rows.length - 1), 0);
+      return say({ ...view, chosen });
+    }
+    if (WEEK_KEYS[key] || key === "t") {
+      weeksAhead = WEEK_KEYS[key] ? weeksAhead + WEEK_KEYS[key] : 0;
+      return say(await load());
+    }
+    if (!action) return view;
+    const outcome = await action({ app, ask: screen.ask, run }, rows[view.chosen]);
+    return say(await load(view), outcome?.summary);
+  };
+
+  let view = say(await load());
+  for (;;) {
+    const { columns, rows } = screen.size();
+    const { color } = terminal.screen;
+    screen.draw(renderWeekScreen({ color, width: widthFor(columns) }, rows, view));
+    const key = await screen.next();
+    if (key === "ctrl-c") terminal.stop.interrupt();
+    terminal.stop.signal.throwIfAborted();
+    if (QUIT_KEYS.includes(key)) return;
+    view = await respond(view, key).catch((error: unknown) => {
+      if (!(error instanceof TaskHelperError)) throw error;
+      return say(view, `${error.message} ${error.hint}`, true);
+    });
+  }
+}
+
+/** The choice stays with its step while that is in view. At first it is the first thing to do. */
+function rowAfter(was: WeekView | undefined, rows: Row[]): number {
+  const old = was && rowsOf(was)[was.chosen];
+  const isSameStep = (row: Row): boolean => !!old && refTo(row) === refTo(old);
+  const choices = [
+    rows.findIndex((row) => isSameStep(row) && row.slot.date === old?.slot.date),
+    rows.findIndex((row) => isSameStep(row) && !row.slot.step.repeat),
+    was ? Math.min(was.chosen, rows.length - 1) : rows.findIndex(({ isDone }) => !isDone),
+  ];
+  return choices.find((index) => index >= 0) ?? 0;
+}
