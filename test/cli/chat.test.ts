@@ -11,7 +11,7 @@ import { closedAfterTest, sandbox } from "../support/sandbox.ts";
 
 const calling = (...calls) =>
   streamed("", { calls: calls.map(([name, args], at) => ({ id: `c${at}`, name, args })) });
-const halfReply = raw(event(chunkOf([{ text: "Half a reply" }])), { ending: "hang" });
+const halfReply = raw(event(chunkOf([{ text: "Half a reply, and" }])), { ending: "hang" });
 const resultsIn = ({ body }) =>
   body.contents.at(-1).parts.map(({ functionResponse }) => functionResponse.response);
 const turnsIn = (dir) => JSON.parse(readFileSync(join(dir, "conversations.json"), "utf8"));

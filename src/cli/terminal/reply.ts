@@ -3,8 +3,6 @@ import { plainText } from "../../text.ts";
 import type { Output } from "./output.ts";
 
 const FRAME_MS = 50;
-/** A long unfinished word may be the start of a key, which is redacted only once it is whole. */
-const UNFINISHED_WORD = /(?<![\w.-])[\w.-]{8,}$/;
 
 export interface ReplyView {
   /** The whole text so far. It starts again after a retry, or when it turns out to be thinking. */
@@ -27,7 +25,7 @@ export function rawReply(output: Output, streams: boolean): ReplyView {
   };
   return {
     update(whole) {
-      const text = plainText(whole).replace(UNFINISHED_WORD, "").trim();
+      const text = plainText(whole).trim();
       if (streams && !shown.startsWith(text)) show(text);
     },
     interrupt() {},
@@ -64,7 +62,7 @@ export async function renderedReply(output: Output): Promise<ReplyView> {
   };
   const drawLatest = (): void => {
     const { rows, columns } = process.stdout;
-    const lines = renderMarkdown(screen, latest.replace(UNFINISHED_WORD, ""));
+    const lines = renderMarkdown(screen, latest);
     draw(
       asRows({ ...screen, width: columns || screen.width }, lines).slice(
         -Math.max((rows || 24) - 2, 1),
