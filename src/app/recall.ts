@@ -26,13 +26,11 @@ export async function recall(
   query: string,
   options: RecallOptions & { except?: (item: Item) => boolean },
 ): Promise<Memory[]> {
-  const items = readCorpus(workspace.stores, undefined, options).filter(
-    (item) => !options.except?.(item),
-  );
+  const { except, limit = 10 } = options;
+  const corpus = readCorpus(workspace.stores, undefined, options);
+  const items = except ? corpus.filter((item) => !except(item)) : corpus;
   const { search, shared } = await searcher(workspace, items, query, options);
-  return search([...items, ...shared], "any")
-    .slice(0, options.limit ?? 10)
-    .map(toMemory);
+  return search([...items, ...shared], "any", limit).map(toMemory);
 }
 
 /** The plans that have these words, best first. It needs no model. */
@@ -54,7 +52,7 @@ interface Searcher {
   /** What the user's other machines know of the query. */
   shared: Item[];
   /** Ranks any part of the items and the shared ones. */
-  search: (part: Item[], strictness: Strictness) => Item[];
+  search: (part: Item[], strictness: Strictness, limit?: number) => Item[];
 }
 
 /** Asks the server and the embedder, once each, about a query. */
@@ -68,7 +66,8 @@ async function searcher(
   const shared = hits.filter(({ id }) => isRemoteId(id));
   const all = [...items, ...shared];
   const meaning = all.length > 0 ? await meaningOf(workspace, all, query, options) : undefined;
-  const nearness = new Map(meaning && all.map((item, index) => [item, meaning[index]! || 0]));
+  const nearness = new Map<Item, number>();
+  meaning?.forEach((value, at) => value > 0 && nearness.set(all[at]!, value));
   // A server returns its nearest however far they are, so its word makes a match but not a related one.
   for (const [place, hit] of hits.entries()) {
     const vouched = NEAR.any + (NEAR.related - NEAR.any) / (place + 2);
@@ -76,13 +75,10 @@ async function searcher(
   }
   return {
     shared,
-    search: (part, strictness) =>
-      rank(
-        part,
-        query,
-        strictness,
-        nearness.size > 0 ? Float64Array.from(part, (item) => nearness.get(item) ?? 0) : undefined,
-      ),
+    search(part, strictness, limit) {
+      const near = nearness.size > 0 ? part.map((item) => nearness.get(item) ?? 0) : undefined;
+      return rank(part, query, strictness, { meaning: near && new Float64Array(near), limit });
+    },
   };
 }
 
@@ -147,7 +143,11 @@ export async function recallBackground(
     ...(allFit ? facts : search(facts, "all")),
     ...shared.filter(isFact),
   ]);
-  const related = search([...others, ...shared.filter((item) => !isFact(item))], "related");
+  const related = search(
+    [...others, ...shared.filter((item) => !isFact(item))],
+    "related",
+    MOST_ITEMS,
+  );
   const lately = options.isConversation
     ? others.filter(({ turn }) => turn?.author === "user").toReversed()
     : [];

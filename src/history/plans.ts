@@ -38,7 +38,7 @@ export interface History {
   /** The latest plan called Inbox that is not archived. */
   inbox: () => Plan | undefined;
   /** Each plan as text to search. Its first line is the goal. */
-  texts: (ids?: Set<number>) => PlanText[];
+  texts: (ids?: number[]) => PlanText[];
   /** What an index of those texts is checked against, and where it is kept. */
   stored: Pick<Snapshot<Plan>, "table" | "wordsFile">;
 }
@@ -199,7 +199,8 @@ function viewOf(snapshot: Snapshot<Plan>, today?: Day): History {
     stored: snapshot,
     texts: (wanted) =>
       map(
-        ({ ids }) => [...ids.keys()].filter((row) => wanted?.has(ids[row]!) ?? true),
+        ({ ids }) =>
+          wanted?.map((id) => ids.lastIndexOf(id)).filter((row) => row >= 0) ?? ids.keys(),
         (record) => ({ id: record.id, timestamp: record.timestamp, words: wordsOf(record) }),
       ),
   };

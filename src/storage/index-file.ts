@@ -14,7 +14,7 @@ import type { Format, Ledger } from "./record.ts";
 import { columnList, columnsOf, type Table } from "./table.ts";
 
 /** Raise it when a table's columns or marks would be worked out differently. */
-const VERSION = 1;
+const VERSION = 2;
 /** A smaller file is parsed about as fast as an index is read. */
 export const SMALLEST_INDEXED = 100_000;
 const NAMES = ["index", "words"] as const;
@@ -22,9 +22,6 @@ const NAMES = ["index", "words"] as const;
 const LONGEST_TICK_MS = 20;
 
 type Name = (typeof NAMES)[number];
-
-const checksumOfAll = (pieces: Uint8Array[]): number =>
-  pieces.reduce((sum, piece) => checksum(piece, sum), 0);
 
 /** The parts that `writeParts` was given, each aligned for any typed array. */
 export function readParts(path: string, name: Name): Buffer[] | undefined {
@@ -72,7 +69,7 @@ function piecesOf(parts: NodeJS.TypedArray[]): Uint8Array[] {
     new Uint8Array(buffer, byteOffset, byteLength),
     new Uint8Array(-byteLength & 7),
   ]);
-  return [number(checksumOfAll(pieces)), ...pieces];
+  return [number(pieces.reduce((sum, piece) => checksum(piece, sum), 0)), ...pieces];
 }
 
 export function clearIndexes(path: string): void {
@@ -94,28 +91,25 @@ export interface FileState {
 const keyOf = (state: FileState): string =>
   [VERSION, state.fingerprint, state.ledger.lastId, state.ledger.others].join(" ");
 
-/** The table of a file in this state, and the checksum of its bytes, if an index has them. */
-export function readTable(state: FileState): { table: Table; sum: number } | undefined {
+/** The table of a file in this state, if an index has it. */
+export function readTable(state: FileState): Table | undefined {
   const [key, ...parts] = (state.format.marks && readParts(state.path, "index")) ?? [];
   if (key?.toString() !== keyOf(state)) return undefined;
   const [header, ...columns] = parts.map(
     ({ buffer, byteOffset, length }) => new Float64Array(buffer, byteOffset, length / 8),
   );
-  const [sum = 0, lastId = 0, others = 0, isTidy] = header!;
-  return { table: { ...columnsOf(columns), lastId, others, isTidy: isTidy === 1 }, sum };
+  const [lastId = 0, others = 0, isTidy] = header!;
+  return { ...columnsOf(columns), lastId, others, isTidy: isTidy === 1 };
 }
 
 /** Saves the table of `pieces`, if they are what the file holds. */
 export function writeTable(state: FileState, table: Table, pieces: Buffer[]): void {
   const { path } = state;
-  const sum = checksumOfAll(pieces);
-  const header = Float64Array.of(sum, table.lastId, table.others, Number(table.isTidy));
+  const header = Float64Array.of(table.lastId, table.others, Number(table.isTidy));
   // An edit in the same tick of the clock as the last would leave the fingerprint as it is. So the
   // bytes are checked once that tick is over, and from then on the fingerprint vouches for them.
   const isTrue = (index: number): boolean =>
-    waitForTick(path, index) &&
-    checksumOfFile(path) === sum &&
-    fingerprint(path) === state.fingerprint;
+    waitForTick(path, index) && holds(path, pieces) && fingerprint(path) === state.fingerprint;
   writeParts(
     path,
     "index",
@@ -135,13 +129,19 @@ function waitForTick(path: string, probe: number): boolean {
   return false;
 }
 
-function checksumOfFile(path: string): number {
+function holds(path: string, pieces: Buffer[]): boolean {
   const chunk = Buffer.allocUnsafe(256 * 1024);
-  return withFile(path, "r", (file) => {
-    let sum = 0;
-    for (let size = fs.readSync(file, chunk); size > 0; size = fs.readSync(file, chunk)) {
-      sum = checksum(chunk.subarray(0, size), sum);
+  const comesNext = (file: number, piece: Buffer): boolean => {
+    for (let at = 0; at < piece.length; at += chunk.length) {
+      const part = piece.subarray(at, at + chunk.length);
+      const size = fs.readSync(file, chunk, 0, part.length, null);
+      if (!part.equals(chunk.subarray(0, size))) return false;
     }
-    return sum;
-  });
+    return true;
+  };
+  return withFile(
+    path,
+    "r",
+    (file) => pieces.every((piece) => comesNext(file, piece)) && fs.readSync(file, chunk) === 0,
+  );
 }

@@ -63,13 +63,18 @@ export function stateOf(path: string, format: Format): FileState {
   return { path, format, ledger: readLedger(path), fingerprint: fingerprint(path) };
 }
 
-/** A whole file. Here an index only saves the parsing, so it is checked against every byte. */
+/** A whole file, to be changed. Here an index only saves the parsing. */
 export function load(path: string, format: Format, options: RunOptions): Loaded {
   const state = stateOf(path, format);
+  const table = readTable(state);
+  const bytes = table && readBytes(path);
+  if (bytes && fingerprint(path) === state.fingerprint) return { ...state, bytes, table };
+  return parse(path, format, options);
+}
+
+function parse(path: string, format: Format, options: RunOptions): Loaded {
+  const state = stateOf(path, format);
   const raw = readBytes(path);
-  const indexed = readTable(state);
-  if (indexed && indexed.sum === checksum(raw))
-    return { ...state, bytes: raw, table: indexed.table };
   const { bytes, encoding } = toUtf8(raw);
   if (encoding !== "UTF-8") notify(options, "notUtf8", path, encoding);
   const list = parseList(path, format, bytes, state.ledger);
@@ -85,7 +90,7 @@ const isIndexed = ({ format, bytes }: ListFile): boolean =>
 export function openSnapshot<T>(path: string, kind: Kind<T>, options: RunOptions): Snapshot<T> {
   const reading = (read: (real: string) => Source): Source =>
     withStorageErrors("read", path, () => read(followLinks(path)));
-  const whole = (real: string): Source => sourceOf(load(real, kind, options));
+  const whole = (real: string): Source => sourceOf(parse(real, kind, options));
   const first = reading((real) => (kind.marks && throughIndex(stateOf(real, kind))) || whole(real));
   return snapshotOf(first, kind, options, () => reading(whole));
 }
@@ -100,7 +105,7 @@ export function sourceOf(file: Loaded): Source {
 
 /** Reads only the entries that are asked for. Their checksums show that they are the table's. */
 function throughIndex(state: FileState): Source | undefined {
-  const table = readTable(state)?.table;
+  const table = readTable(state);
   if (!table) return undefined;
   const read = (file: number, row: number): Buffer => {
     const bytes = Buffer.allocUnsafe(table.ends[row]! - table.starts[row]!);

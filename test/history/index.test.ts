@@ -184,7 +184,7 @@ describe("the indexes of a large history", () => {
     const stamps = () => indexes.map((index) => fs.statSync(index, { bigint: true }).ctimeNs);
     const before = stamps();
     expect(await app.recall("quokka", {})).toMatchObject([{ id: "2" }]);
-    expect(readCorpus(app.workspace.stores).map(({ indexed }) => !!indexed)).toEqual([
+    expect(readCorpus(app.workspace.stores).map(({ index }) => !!index)).toEqual([
       true,
       false,
       true,

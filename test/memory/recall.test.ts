@@ -120,9 +120,14 @@ describe("keywords", () => {
     );
   });
 
+  it.each([1, 2, 3, 9])("gives the first %i of the whole order when it has a limit", (limit) => {
+    const items = ["tea", "tea tea", "milk", "tea", "green tea"].map((words) => item(words));
+    expect(rank(items, "tea", "any", { limit })).toEqual(rank(items, "tea", "any").slice(0, limit));
+  });
+
   it("gives a reply some of its question's meaning", () => {
     const items = [said("a", "Did you go jogging?"), said("b", "Yes, twice"), item("Stretch")];
-    const ranked = rank(items, "exercise", "all", Float64Array.of(0.6, 0, 0.2));
+    const ranked = rank(items, "exercise", "all", { meaning: Float64Array.of(0.6, 0, 0.2) });
     expect(ranked).toEqual(items);
   });
 

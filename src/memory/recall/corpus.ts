@@ -4,7 +4,7 @@ import type { RunOptions } from "../../progress.ts";
 import type { Saved } from "../saved.ts";
 import type { Stores } from "../stores.ts";
 import type { Turn } from "../turns.ts";
-import { type Indexed, searchablePlans } from "./plan-index.ts";
+import { openPlanIndex, type PlanIndex } from "./plan-index.ts";
 
 const PASSAGE_LENGTH = 800;
 
@@ -57,7 +57,9 @@ export interface Item {
   text: () => string;
   key?: string | undefined;
   turn?: Turn;
-  indexed?: Indexed | undefined;
+  /** For a plan that is searched through an index. Its `words` are then only its goal's line. */
+  index?: PlanIndex | undefined;
+  row?: number;
 }
 
 /** `history` is for a caller that has read it already. */
@@ -76,14 +78,39 @@ export function readCorpus(
 }
 
 function planItems(history: History): Item[] {
-  return searchablePlans(history).map(({ id, timestamp, words, indexed }) => ({
-    id: idOf("plan", id),
-    kind: "plan",
-    timestamp,
-    words,
-    indexed,
-    text: () => describePlan(history.get(id)),
-  }));
+  const { index, unindexed } = openPlanIndex(history);
+  const items = unindexed.map(({ id, timestamp, words }): Item => {
+    const text = (): string => describePlan(history.get(id));
+    return { id: idOf("plan", id), kind: "plan", timestamp, words, text };
+  });
+  if (!index) return items;
+  const changed = new Map(unindexed.map(({ id }, at) => [id, items[at]!]));
+  const { ids, timestamps } = history.stored.table;
+  // A class, because a search makes one for every plan and looks into few of them.
+  class IndexedPlan implements Item {
+    readonly kind = "plan";
+    readonly index = index;
+    readonly row: number;
+    constructor(row: number) {
+      this.row = row;
+    }
+    get id(): string {
+      return idOf("plan", ids[this.row]!);
+    }
+    get timestamp(): number {
+      return timestamps[this.row]!;
+    }
+    get words(): string {
+      return `${index!.goals[this.row]}\n`;
+    }
+    get text(): () => string {
+      return () => describePlan(history.get(ids[this.row]!));
+    }
+  }
+  return Array.from(
+    { length: ids.length },
+    (_, row) => changed.get(ids[row]!) ?? new IndexedPlan(row),
+  );
 }
 
 export function factItem({ id, key, text, timestamp }: Saved): Item {

@@ -30,6 +30,13 @@ interface VectorSource {
   folder: string;
 }
 
+interface Text {
+  key: string;
+  text: string;
+  owner: string;
+  timestamp: number;
+}
+
 /** How near each item is to the query: 0 is unrelated, 1 the same. NaN if it has no vector yet. */
 export async function scoreMeaning(
   items: Item[],
@@ -37,10 +44,16 @@ export async function scoreMeaning(
   source: VectorSource,
   options: RunOptions,
 ): Promise<Float64Array> {
+  const toText = (text: string, owner: string, timestamp: number): Text => ({
+    text,
+    owner,
+    timestamp,
+    key: keyOf(text),
+  });
   const texts = [
-    ...ANCHORS.map((text) => ({ text, owner: "", timestamp: Infinity })),
-    ...items.map((item) => ({ text: textOf(item), owner: item.id, timestamp: item.timestamp })),
-  ].map((each) => ({ ...each, key: keyOf(each.text) }));
+    ...ANCHORS.map((text) => toText(text, "", Infinity)),
+    ...items.map((item) => toText(textOf(item), item.id, item.timestamp)),
+  ];
   const { vectors, asked } = await embedMissing(
     texts,
     clip(readQuery(query, items).topic, LONGEST_TEXT),
@@ -50,7 +63,9 @@ export async function scoreMeaning(
   const nearness = texts.map(({ key }) => cosine(asked, vectors.get(key)?.vector));
   const zero =
     nearness.slice(0, ANCHORS.length).reduce((sum, value) => sum + value) / ANCHORS.length;
-  return Float64Array.from(nearness.slice(ANCHORS.length), (value) => (value - zero) / (1 - zero));
+  return new Float64Array(nearness.slice(ANCHORS.length)).map(
+    (value) => (value - zero) / (1 - zero),
+  );
 }
 
 /** A plan is known by its goal: its steps would blur it, and ticking one would change it. */
@@ -61,17 +76,15 @@ function textOf({ kind, words }: Item): string {
 
 /** Embeds the query, and with it the newest of the texts that have no vector. */
 async function embedMissing(
-  texts: { key: string; text: string; owner: string; timestamp: number }[],
+  texts: Text[],
   query: string,
   { embedder, folder }: VectorSource,
   options: RunOptions,
 ): Promise<{ vectors: Vectors; asked: Int8Array }> {
   const cached = readVectors(folder, embedder.embeddingModel);
-  const missing = [
-    ...new Map(
-      texts.filter(({ key }) => !cached.has(key)).map((each) => [each.key, each]),
-    ).values(),
-  ];
+  const byKey = new Map<string, Text>();
+  texts.forEach((text) => cached.has(text.key) || byKey.set(text.key, text));
+  const missing = [...byKey.values()];
   const chosen = missing
     .toSorted((a, b) => (a.timestamp === b.timestamp ? 0 : b.timestamp - a.timestamp))
     .slice(0, (embedder.textsPerRun ?? TEXTS_PER_RUN) + ANCHORS.length);

@@ -26,38 +26,55 @@ export function rank(
   items: Item[],
   query: string,
   strictness: Strictness,
-  meaning?: Float64Array,
+  {
+    meaning,
+    limit = Infinity,
+  }: { meaning?: Float64Array | undefined; limit?: number | undefined } = {},
 ): Item[] {
   const { topic, speakers } = readQuery(query, items);
   const neighbours = neighboursOf(items);
   const keywords = scoreKeywords(items, termsOf(topic), neighbours);
-  const nearness = (index: number): number => Math.max(meaning?.[index] || 0, 0);
-  const bestKeywords =
-    keywords.scores.reduce((most, score) => Math.max(most, score), 0) + FLOOR.keywords;
-  const bestMeaning = items.reduce(
-    (most, _, index) => Math.max(most, nearness(index)),
-    FLOOR.meaning,
-  );
-  // "Yes, in June" means little without the question before it.
-  const inContext = keywords.scores.map((_, index) => nearness(index));
-  for (const index of meaning?.keys() ?? []) {
-    for (const [other, share] of neighbours(index))
-      inContext[other] = Math.max(inContext[other]!, nearness(index) * share);
-  }
-  const scores = keywords.scores.map(
-    (score, index) => score / bestKeywords + inContext[index]! / bestMeaning,
-  );
+  const bestKeywords = greatest(keywords.scores, 0) + FLOOR.keywords;
+  const scores = keywords.scores.map((score) => score / bestKeywords);
+  if (meaning) addMeaning(scores, meaning, items, neighbours);
   applySignals(scores, items, query, speakers);
 
   const qualifies = (index: number): boolean => {
-    if (strictness === "all" || nearness(index) >= NEAR[strictness]) return true;
-    return strictness === "related" ? keywords.isRelated(index) : keywords.scores[index]! > 0;
+    if (strictness === "all" || (meaning?.[index] ?? 0) >= NEAR[strictness]) return true;
+    return keywords.scores[index]! > 0 && (strictness === "any" || keywords.isRelated(index));
   };
+  // Sorting numbers is far quicker than sorting by a function, so they find the cut first.
+  const kept = scores.map((score, index) => (qualifies(index) ? score : -1));
+  const least = Math.max(kept.toSorted().at(-limit) ?? 0, 0);
+  const best: number[] = [];
+  kept.forEach((score, index) => score >= least && best.push(index));
   const recency = (index: number): number => (items[index]!.turn ? 0 : items[index]!.timestamp);
-  return [...items.keys()]
-    .filter(qualifies)
+  return best
     .toSorted((a, b) => scores[b]! - scores[a]! || recency(b) - recency(a) || a - b)
+    .slice(0, limit)
     .map((index) => items[index]!);
+}
+
+const greatest = (values: Float64Array, floor: number): number =>
+  values.reduce((most, value) => (value > most ? value : most), floor);
+
+function addMeaning(
+  scores: Float64Array,
+  meaning: Float64Array,
+  items: Item[],
+  neighbours: Neighbours,
+): void {
+  const own = meaning.map((nearness) => (nearness > 0 ? nearness : 0));
+  // "Yes, in June" means little without the question before it.
+  const inContext = own.slice();
+  items.forEach(({ turn }, index) => {
+    if (!turn) return;
+    for (const [other, share] of neighbours(index)) {
+      inContext[other] = Math.max(inContext[other]!, own[index]! * share);
+    }
+  });
+  const best = greatest(own, FLOOR.meaning);
+  inContext.forEach((nearness, index) => (scores[index]! += nearness / best));
 }
 
 interface KeywordScores {
@@ -73,23 +90,9 @@ function scoreKeywords(items: Item[], terms: Term[], neighbours: Neighbours): Ke
   const inGoal = (term: number, index: number): number => counts[term]![2 * index + 1]!;
   const norms = lengthNorms(items);
   const scores = new Float64Array(items.length);
-  terms.forEach(({ weight }, term) => {
-    const frequencies = new Float64Array(items.length);
-    let holders = 0;
-    for (let index = 0; index < items.length; index++) {
-      if (inText(term, index) === 0) continue;
-      holders++;
-      const frequency =
-        (inText(term, index) + HEADLINE_WEIGHT * inGoal(term, index)) / norms[index]!;
-      frequencies[index]! += frequency;
-      if (!items[index]!.turn) continue;
-      for (const [other, share] of neighbours(index)) frequencies[other]! += frequency * share;
-    }
-    const rarity = Math.log(1 + (items.length - holders + 0.5) / (holders + 0.5));
-    frequencies.forEach((frequency, index) => {
-      scores[index]! += (weight * rarity * frequency) / (frequency + K1);
-    });
-  });
+  for (const [term, { weight }] of terms.entries()) {
+    addTerm(scores, counts[term]!, weight, { items, norms, neighbours });
+  }
 
   const generic = new Set(GENERIC_WORDS.map(stemOf));
   const telling = [...terms.keys()].filter(
@@ -105,18 +108,45 @@ function scoreKeywords(items: Item[], terms: Term[], neighbours: Neighbours): Ke
   return { scores, isRelated };
 }
 
+/** Adds one term's BM25 to the scores. */
+function addTerm(
+  scores: Float64Array,
+  counts: Uint32Array,
+  weight: number,
+  { items, norms, neighbours }: { items: Item[]; norms: Float64Array; neighbours: Neighbours },
+): void {
+  const frequencies = new Float64Array(items.length);
+  let holders = 0;
+  for (let index = 0; index < items.length; index++) {
+    if (counts[2 * index] === 0) continue;
+    holders++;
+    const frequency =
+      (counts[2 * index]! + HEADLINE_WEIGHT * counts[2 * index + 1]!) / norms[index]!;
+    frequencies[index]! += frequency;
+    if (!items[index]!.turn) continue;
+    for (const [other, share] of neighbours(index)) frequencies[other]! += frequency * share;
+  }
+  const rarity = Math.log(1 + (items.length - holders + 0.5) / (holders + 0.5));
+  for (let index = 0; index < items.length; index++) {
+    const frequency = frequencies[index]!;
+    if (frequency > 0) scores[index]! += (weight * rarity * frequency) / (frequency + K1);
+  }
+}
+
 /** Each item's length against the average of its kind, or every plan would lose to every one-line fact. */
-function lengthNorms(items: Item[]): number[] {
-  const lengths = items.map(({ indexed, words }) => (indexed ?? words).length);
+function lengthNorms(items: Item[]): Float64Array {
+  const lengths = new Float64Array(items.length);
   const totals = { fact: 0, note: 0, plan: 0, turn: 0 };
   const counts = { ...totals };
-  items.forEach(({ kind }, index) => {
-    totals[kind] += lengths[index]!;
-    counts[kind]++;
+  items.forEach((item, at) => {
+    lengths[at] = item.index?.lengths[item.row!] ?? item.words.length;
+    totals[item.kind] += lengths[at];
+    counts[item.kind]++;
   });
-  return items.map(
-    ({ kind }, index) => 1 - B + (B * lengths[index]!) / (totals[kind] / counts[kind]),
-  );
+  return lengths.map((length, at) => {
+    const { kind } = items[at]!;
+    return 1 - B + (B * length) / (totals[kind] / counts[kind]);
+  });
 }
 
 /** For each term, how often it is in each item's text (at `2 * index`) and in its goal (next to that). */
@@ -125,11 +155,11 @@ function countTerms(items: Item[], terms: Term[]): Uint32Array[] {
   const texts: string[] = [];
   const places: number[] = [];
   const itemOfRow: number[] = [];
-  items.forEach(({ kind, words, indexed }, index) => {
-    if (indexed) itemOfRow[indexed.row] = index;
+  items.forEach((item, at) => {
+    if (item.index) itemOfRow[item.row!] = at;
     else {
-      texts.push(words, kind === "plan" ? goalOf(words) : "");
-      places.push(index);
+      texts.push(item.words, item.kind === "plan" ? goalOf(item.words) : "");
+      places.push(at);
     }
   });
   const tally = (itemOf: number[]) => (term: number, text: number) => {
@@ -137,6 +167,6 @@ function countTerms(items: Item[], terms: Term[]): Uint32Array[] {
     if (index !== undefined) counts[term]![2 * index + (text & 1)]!++;
   };
   scanTexts(texts)(terms, tally(places));
-  items.find(({ indexed }) => indexed)?.indexed?.find(terms, tally(itemOfRow));
+  items.find(({ index }) => index)?.index?.find(terms, tally(itemOfRow));
   return counts;
 }

@@ -22,14 +22,15 @@ export type Neighbours = (index: number) => [index: number, share: number][];
 
 export function neighboursOf(items: Item[]): Neighbours {
   const sessions = new Map<string, number[]>();
-  const places = items.map(({ turn }, index) => {
-    if (!turn?.session) return undefined;
+  const places = new Map<number, { order: number[]; at: number }>();
+  items.forEach(({ turn }, index) => {
+    if (!turn?.session) return;
     const order = sessions.get(turn.session) ?? [];
     sessions.set(turn.session, order);
-    return { order, at: order.push(index) - 1 };
+    places.set(index, { order, at: order.push(index) - 1 });
   });
   return (index) => {
-    const place = places[index];
+    const place = places.get(index);
     if (!place) return [];
     return SHARES.flatMap(([offset, share]): [number, number][] => {
       const other = place.order[place.at + offset];
@@ -44,9 +45,8 @@ export function neighboursOf(items: Item[]): Neighbours {
  * a turn's text it is mostly the other person's greeting, and would only mislead.
  */
 export function readQuery(query: string, items: Item[]): { topic: string; speakers: Set<string> } {
-  const authors = new Map(
-    items.flatMap(({ turn }) => (turn ? [[fold(turn.author), turn.author] as const] : [])),
-  );
+  const authors = new Map<string, string>();
+  items.forEach(({ turn }) => turn && authors.set(fold(turn.author), turn.author));
   for (const role of ["user", "assistant", "model"]) authors.delete(role);
   const speakers = new Set<string>();
   const topic = query.replace(/([\w\xc0-\u1fff]+)(?:['’]s)?/g, (match, word: string) => {
@@ -66,22 +66,22 @@ export function applySignals(
   speakers: Set<string>,
 ): void {
   const sessionBest = new Map<string, number>();
-  for (const [index, { turn }] of items.entries()) {
-    if (turn?.session)
-      sessionBest.set(turn.session, Math.max(sessionBest.get(turn.session) ?? 0, scores[index]!));
-  }
+  items.forEach(({ turn }, index) => {
+    if (!turn?.session) return;
+    sessionBest.set(turn.session, Math.max(sessionBest.get(turn.session) ?? 0, scores[index]!));
+  });
   const isInPeriod = periodIn(query);
   const asksWhen = ASKS_WHEN.test(query);
-  for (const [index, { turn, timestamp, words }] of items.entries()) {
-    let score = scores[index]!;
+  items.forEach((item, index) => {
+    const { turn } = item;
     if (turn) {
-      score += SESSION_SHARE * (sessionBest.get(turn.session) ?? score);
-      if (speakers.has(turn.author)) score *= BOOST.speaker;
-      if (asksWhen && TELLS_WHEN.test(words)) score *= BOOST.tellsWhen;
-      if (words.endsWith("?")) score *= BOOST.onlyAsks;
+      scores[index]! += SESSION_SHARE * (sessionBest.get(turn.session) ?? scores[index]!);
+      if (speakers.has(turn.author)) scores[index]! *= BOOST.speaker;
+      if (asksWhen && TELLS_WHEN.test(item.words)) scores[index]! *= BOOST.tellsWhen;
+      if (item.words.endsWith("?")) scores[index]! *= BOOST.onlyAsks;
     }
-    scores[index] = isInPeriod?.(timestamp) ? score * BOOST.date : score;
-  }
+    if (isInPeriod?.(item.timestamp)) scores[index]! *= BOOST.date;
+  });
 }
 
 /** Reads "14 March 2027", "March 14", "in March" or "2027-03-14". */

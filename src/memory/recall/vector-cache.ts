@@ -28,7 +28,7 @@ const cacheFile = (folder: string, model: string): string =>
 /** Only direction matters, so a byte for each dimension is enough. */
 export function quantise(values: number[]): Int8Array {
   const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
-  return Int8Array.from(values, (value) => Math.round((value / largest) * 127));
+  return new Int8Array(values.map((value) => Math.round((value / largest) * 127)));
 }
 
 export function readVectors(folder: string, model: string): Vectors {
