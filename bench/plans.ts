@@ -39,7 +39,9 @@ function run(checklist, mode) {
     `${plan?.usage.requests ?? 0} requests`,
     `${seconds.toFixed(0)} s`,
   ];
-  console.log(`${plan?.plan ?? `# ${goal}\n${stderr}`}\n\n> ${verdict.filter(Boolean).join("; ")}\n`);
+  console.log(
+    `${plan?.plan ?? `# ${goal}\n${stderr}`}\n\n> ${verdict.filter(Boolean).join("; ")}\n`,
+  );
   return { checklist, score, seconds, model: plan?.model };
 }
 

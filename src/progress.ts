@@ -3,9 +3,12 @@ import { type Day, longDay } from "./time/day.ts";
 
 /** What a slow operation is doing. It is data: the caller chooses the words. */
 export type Progress =
-  | { type: "stage"; stage: "outline" | "steps" | "revision" | "repair" | "reply" | "summary" }
+  | {
+      type: "stage";
+      stage: "outline" | "steps" | "review" | "revision" | "repair" | "reply" | "summary";
+    }
   | { type: "tool"; name: string; args: unknown; status: string }
-  | { type: "steps"; count: number }
+  | { type: "steps"; count: number; titles: string[] }
   | { type: "retry"; reason: string; seconds: number }
   | { type: "setup"; action: "install" | "load"; name: string }
   | { type: "transfer"; action: "download" | "convert"; name: string; done: number; total: number }
@@ -30,6 +33,7 @@ const WORDS = {
     `${model} gets the first ${kept} of the file's ${length} characters.`,
 
   // Free time
+  reviewFailed: (reason: string) => `The draft could not be improved, and is kept. ${reason}`,
   weekReplaced: (was: string) => `This replaces the whole week, which was: ${was}`,
   calendarOld: (name: string, reason: string, day: Day) =>
     `The calendar ${name} ${reason}, so its copy from ${longDay(day)} is used.`,

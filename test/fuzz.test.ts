@@ -159,7 +159,8 @@ const BRIEF = {
   goal: "Run",
   today: TODAY,
   timeZone: "UTC",
-  time: { week: ASSUMED_WEEK },
+  week: ASSUMED_WEEK,
+  freeMinutes: 600,
 };
 
 it.for([
@@ -238,6 +239,11 @@ it.for([
     "a model's reply",
     [JSON.stringify(PLAN)],
     (text) => makePlan(BRIEF, "simple", scriptedModel(text, text)),
+  ],
+  [
+    "a small model's list",
+    ["1. **Mix**: Stir it. (5 min)\n2. **Let it dry**\n   Wait 2-3 days. [1 hour]\n"],
+    (text) => makePlan(BRIEF, "simple", { ...scriptedModel(text, text), compact: true }),
   ],
   [
     "an agent file",

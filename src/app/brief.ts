@@ -1,10 +1,11 @@
-import { type History, readHistory } from "../history/plans.ts";
+import type { History } from "../history/plans.ts";
 import type { Model } from "../model/model.ts";
-import type { Brief } from "../planner/brief.ts";
-import type { RunOptions } from "../progress.ts";
+import type { Plan } from "../plan/plan.ts";
+import { type Brief, DAYS_AHEAD } from "../planner/brief.ts";
+import { notify, type RunOptions } from "../progress.ts";
 import { clip, plainText } from "../text.ts";
-import type { Day } from "../time/day.ts";
-import { agendaOf } from "./agenda.ts";
+import { addDays, type Day } from "../time/day.ts";
+import { type Agenda, agendaOf } from "./agenda.ts";
 import { describeBackground, type Memory, type MemoryOptions, recallBackground } from "./recall.ts";
 import { type Workspace, zoneName } from "./workspace.ts";
 
@@ -19,61 +20,65 @@ export interface BriefOptions extends MemoryOptions {
 
 export interface Subject {
   goal: string;
-  deadline?: Day | undefined;
+  start?: Day | undefined;
+  /** Null when the user has said that there is none. */
+  deadline?: Day | null | undefined;
   notes?: string | undefined;
   history: History;
   /** The plan under revision, and the user's note on it. */
   revising?: { id: number; note: string | undefined };
 }
 
-/** Reads the history once for both uses that `briefFor` has: the schedule and the search. */
-export function historyForBrief(workspace: Workspace, today: Day, options: BriefOptions): History {
-  return readHistory(workspace.stores.history, today, options);
-}
-
-/** Gathers what a model should know beside the goal. */
+/** Gathers what a model should know beside the goal. `agenda` is that of the other plans. */
 export async function briefFor(
   workspace: Workspace,
-  { goal, deadline, notes, history, revising }: Subject,
+  { goal, start, deadline, notes, history, revising }: Subject,
   model: Pick<Model, "name" | "compact">,
   options: BriefOptions,
-): Promise<{ brief: Brief; used: Memory[] }> {
+): Promise<{ brief: Brief; used: Memory[]; agenda: Agenda }> {
   const others = history.current().filter(({ id }) => id !== revising?.id);
   const agenda = await agendaOf(workspace, others, options);
-  const spareMinutes = deadline === undefined ? undefined : agenda.timeFor({ to: deadline });
-  const used = await recallBackground(workspace, `${goal}\n${revising?.note ?? ""}`.trim(), {
+  const { today, week } = agenda;
+  const from = start && start > today ? start : today;
+  const to = deadline && deadline >= today ? deadline : addDays(from, DAYS_AHEAD - 1);
+  const recalled = await recallBackground(workspace, `${goal}\n${revising?.note ?? ""}`.trim(), {
     ...options,
     history,
     except: ({ id }) => id === String(revising?.id),
   });
+  // A small model mixes any earlier goal that it is shown into the new plan.
+  const used = recalled.filter(({ kind }) => !model.compact || kind !== "plan");
   const brief = {
     goal,
-    today: agenda.today,
+    today,
     timeZone: zoneName(workspace),
+    start,
     deadline,
-    time: { week: agenda.week, spareMinutes },
+    week,
+    freeMinutes: agenda.timeFor({ from, to }),
     notes: fitNotes(notes ?? "", model, options),
     memory: describeBackground(used, { compact: model.compact, timeZone: workspace.timeZone }),
-    hasFacts: used.some(({ kind }) => kind === "fact"),
     persona: options.persona,
+    schedule: (plan: Plan) => withPlan(agenda, plan),
   };
-  return { brief, used };
+  return { brief, used, agenda };
+}
+
+/** The schedule with a plan added, or in the place of its earlier self. Id 0 is a new plan. */
+export function withPlan(agenda: Agenda, plan: Plan): Agenda {
+  const plans = [...agenda.plans.filter(({ id }) => id !== plan.id), plan];
+  return agenda.reschedule(plan.id === 0 ? plans : plans.toSorted((a, b) => a.id - b.id));
 }
 
 /** As much of a file as the model has room for, with a notice if that is not all. */
 export function fitNotes(
   notes: string,
   model: Pick<Model, "name" | "compact">,
-  { onProgress }: RunOptions,
+  options: RunOptions,
 ): string {
   const limit = NOTES_LIMIT[model.compact ? "compact" : "full"];
   const text = plainText(notes).trim();
-  if (text.length > limit) {
-    onProgress?.({
-      type: "notice",
-      message: `${model.name} gets the first ${limit} of the file's ${text.length} characters.`,
-    });
-  }
+  if (text.length > limit) notify(options, "fileClipped", model.name, limit, text.length);
   return clip(text, limit);
 }
 

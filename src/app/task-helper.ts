@@ -12,6 +12,7 @@ const undo = () => import("./undo.ts");
 const importing = () => import("./import.ts");
 const availability = () => import("./availability.ts");
 const planning = () => import("./planning.ts");
+const revising = () => import("./revising.ts");
 const exporting = () => import("./export.ts");
 const memories = () => import("./memories.ts");
 const recall = () => import("./recall.ts");
@@ -22,8 +23,8 @@ const events = () => import("./events.ts");
 const OPERATIONS = {
   planGoal: planning,
   previewRequest: planning,
-  revisePlan: planning,
-  undoRevision: planning,
+  revisePlan: revising,
+  undoRevision: revising,
 
   listPlans: plans,
   findPlans: plans,

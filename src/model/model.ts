@@ -96,6 +96,13 @@ export interface ModelSize {
   contextTokens?: number | undefined;
 }
 
+/** Open models have their size in their names: `qwen3-4b`, `smollm2:135m`. */
+export function billionsIn(name: string): number | undefined {
+  const [, billions, millions] =
+    /(?<![a-z\d.])(?:(\d+(?:\.\d+)?)b|(\d{3})m)(?![a-z\d])/i.exec(name) ?? [];
+  return Number(billions) || Number(millions) / 1000 || undefined;
+}
+
 /** A service that may have an API key. */
 export interface Keyed {
   /** @internal Its key, to be redacted. A function, so that logging the object does not show it. */

@@ -44,9 +44,9 @@ export function changesBetween(before: Plan | undefined, plan: Plan, today: Day)
     const change = was
       ? (workOn(step, was, day, today) ?? {
           verb: "changed",
-          details: fields(plan, step, was, day),
+          details: describeFields(plan, step, was, day),
         })
-      : { verb: "added" as const, details: fields(plan, step, bare(step), day) };
+      : { verb: "added" as const, details: describeFields(plan, step, bare(step), day) };
     const isChanged = change.verb !== "changed" || change.details.length > 0;
     return isChanged ? [{ ...change, plan, step }] : [];
   });
@@ -135,7 +135,8 @@ function bare({ id, title, minutes, status, detail }: Step): Step {
   return { id, title, minutes, status, detail, after: [] };
 }
 
-function fields(plan: Plan, step: Step, was: Step, day: Words): string[] {
+/** How a step differs from what it was, in words. */
+export function describeFields(plan: Plan, step: Step, was: Step, day: Words): string[] {
   const field = (lead: string, none: string, words: (of: Step) => Maybe): Maybe =>
     told(lead, none, words(step), words(was));
   return present([

@@ -69,7 +69,7 @@ function countsDownwards(outline: OutlineStep[]): boolean {
   return starts.length > 1 && starts.at(-1)! < starts[0]!;
 }
 
-function repeatIn(timing: string): Repeat | undefined {
+export function repeatIn(timing: string): Repeat | undefined {
   const text = timing.toLowerCase().replace("once", "1x").replace("twice", "2x");
   const [, times] =
     /\b([1-7])(?:[-–]\d)? ?(?:x|×|times|days|sessions) ?(?:a |per |\/ ?)week/.exec(text) ?? [];

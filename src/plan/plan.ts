@@ -110,7 +110,7 @@ export const isActive = (plan: Plan): boolean => !plan.archived && !!plan.steps?
 export const refOf = (plan: Pick<Plan, "id">, step: Pick<Step, "id">): string =>
   `${plan.id}.${step.id}`;
 
-export function totalMinutes(steps: readonly Step[]): number {
+export function totalMinutes(steps: readonly Pick<Step, "minutes">[]): number {
   return steps.reduce((sum, step) => sum + step.minutes, 0);
 }
 

@@ -1,4 +1,5 @@
 // What a revision may and may not do is decided here, whatever the model replied.
+import { isDeepStrictEqual } from "node:util";
 import { TaskHelperError } from "../errors.ts";
 import type { Day } from "../time/day.ts";
 import { toMarkdown } from "./markdown.ts";
@@ -11,6 +12,8 @@ export interface Proposal {
   assumptions?: string[] | undefined;
   /** Only ever from the user. Null takes it away. */
   deadline?: Day | null | undefined;
+  /** The id of a step that was broken down, which goes even if its date is fixed. */
+  replaces?: number | undefined;
   today: Day;
 }
 
@@ -20,7 +23,8 @@ export type Difference =
   | { kind: "deadline"; date: Day | undefined; was: Day | undefined }
   | { kind: "reordered" };
 
-const FIELDS = ["title", "minutes", "after", "waitDays", "on", "phase", "detail"] as const;
+const TIMING = ["waitDays", "on", "at", "from", "days", "daysBefore", "repeat"] as const;
+const FIELDS = ["title", "minutes", "after", ...TIMING, "phase", "detail"] as const;
 
 export function lastStepId({ steps = [], lastStepId: last = 0 }: Plan): number {
   return steps.reduce((highest, { id }) => Math.max(highest, id), last);
@@ -41,7 +45,9 @@ export function revised(base: Plan, now: Plan, proposal: Proposal): Plan {
   // A fixed date is never dropped by omission. The user can skip or edit such a step.
   const isKept = (step: Step): boolean =>
     isUsers(step) ||
-    (!!step.on && !proposal.steps.some(({ on, title }) => on === step.on && title === step.title));
+    (!!step.on &&
+      step.id !== proposal.replaces &&
+      !proposal.steps.some(({ on, title }) => on === step.on && title === step.title));
 
   let last = lastStepId(now);
   const ids = new Map(proposal.steps.map(({ id }) => [id, current.has(id) ? id : ++last]));
@@ -50,9 +56,15 @@ export function revised(base: Plan, now: Plan, proposal: Proposal): Plan {
     if (old && isUsers(old)) return old;
     const after = step.after.map((id) => ids.get(id) ?? id);
     const fields = { ...step, id: ids.get(step.id)!, after, status: "open" as const };
-    return old ? { ...old, waitDays: undefined, ...fields, on: step.on ?? old.on } : fields;
+    return old ? { ...old, waitDays: undefined, ...fields } : fields;
   });
-  const steps = withKept(proposed, now.steps ?? [], isKept);
+  // Work that was recorded stays on record, so a dropped step that has some is skipped instead.
+  const old = (now.steps ?? []).map((step): Step =>
+    step.sessions?.length && !isKept(step) && !ids.has(step.id)
+      ? { ...step, status: "skipped", finishedOn: proposal.today }
+      : step,
+  );
+  const steps = withKept(proposed, old, isKept);
   const { plan, deadline, summary, assumptions } = now;
   const next = {
     ...now,
@@ -68,6 +80,28 @@ export function revised(base: Plan, now: Plan, proposal: Proposal): Plan {
   return { ...next, plan: toMarkdown(next) };
 }
 
+/** The plan's open steps, with a chain of parts in the place of one. */
+export function brokenDown(plan: Plan, whole: Step, parts: Step[]): Step[] {
+  const first = lastStepId(plan) + 1;
+  const last = first + parts.length - 1;
+  const { phase, on, days, daysBefore, after, waitDays, from, at } = whole;
+  const chain = parts.map((part, index): Step => ({
+    ...part,
+    id: first + index,
+    after: [first + index - 1],
+    phase,
+    days,
+    daysBefore,
+    ...(on && { on, waitDays: undefined }),
+    ...(index === 0 && { after, waitDays, from, at }),
+  }));
+  const relinked = (step: Step): Step => ({
+    ...step,
+    after: step.after.map((id) => (id === whole.id ? last : id)),
+  });
+  return plan.steps!.filter(isOpen).flatMap((step) => (step === whole ? chain : relinked(step)));
+}
+
 /** The plan as it was before its last revision, with every tick that was made since. */
 export function undone(now: Plan): Plan {
   const { beforeRevision: before } = now;
@@ -77,10 +111,11 @@ export function undone(now: Plan): Plan {
   }
   const current = byId(now.steps);
   const restored = (before.steps ?? []).map((step): Step => {
-    const { status, finishedOn } = current.get(step.id) ?? step;
-    return { ...step, status, finishedOn };
+    const { status, finishedOn, sessions, took } = current.get(step.id) ?? step;
+    const wasDropped = status === "skipped" && sessions?.length && finishedOn === now.revisedOn;
+    return { ...step, sessions, took, ...(!wasDropped && { status, finishedOn }) };
   });
-  const steps = withKept(restored, now.steps ?? [], (step) => !isOpen(step));
+  const steps = withKept(restored, now.steps ?? [], (step) => !isOpen(step) || !!step.sessions);
   const next = {
     ...now,
     ...before,
@@ -104,6 +139,8 @@ export function differences(before: Plan, after: Plan): Difference[] {
   for (const step of current.values()) {
     const was = old.get(step.id);
     if (!was) found.push({ kind: "added", step });
+    else if (isOpen(was) && step.status === "skipped") found.push({ kind: "removed", step });
+    else if (!isOpen(was) && isOpen(step)) found.push({ kind: "added", step });
     else if (isOpen(step) && differs(step, was)) found.push({ kind: "changed", step, was });
   }
   const order = ({ steps = [] }: Plan): string =>
@@ -116,7 +153,9 @@ export function differences(before: Plan, after: Plan): Difference[] {
 }
 
 export function changedFields(step: Step, was: Step): (typeof FIELDS)[number][] {
-  return FIELDS.filter((field) => String(step[field] || "") !== String(was[field] || ""));
+  const valueOf = (each: Step, field: (typeof FIELDS)[number]): unknown =>
+    field === "daysBefore" ? each[field] : each[field] || undefined;
+  return FIELDS.filter((field) => !isDeepStrictEqual(valueOf(step, field), valueOf(was, field)));
 }
 
 const differs = (step: Step, was: Step): boolean => changedFields(step, was).length > 0;
@@ -141,8 +180,8 @@ function withKept(steps: Step[], old: Step[], isKept: (step: Step) => boolean): 
     const after = step.after.filter((id) => ids.has(id));
     const previous = result[at - 1];
     // A race whose last training run was dropped still comes after the training.
-    const isAdrift = isOpen(step) && after.length === 0 && step.after.length > 0;
+    const lostItsLinks = isOpen(step) && after.length === 0 && step.after.length > 0;
     const canFollow = previous && !previous.after.includes(step.id);
-    return { ...step, after: isAdrift && canFollow ? [previous.id] : after };
+    return { ...step, after: lostItsLinks && canFollow ? [previous.id] : after };
   });
 }

@@ -1,14 +1,7 @@
-import type * as z from "zod";
 import { TaskHelperError } from "../errors.ts";
-import {
-  type Message,
-  type Model,
-  type ModelRequest,
-  type Reply,
-  toJsonSchema,
-} from "../model/model.ts";
-import type { RunOptions } from "../progress.ts";
-import { findJson } from "./find-json.ts";
+import type { Message, Model, ModelRequest, Reply } from "../model/model.ts";
+import type { Plan } from "../plan/plan.ts";
+import { notify, type RunOptions } from "../progress.ts";
 
 const PROBLEMS_LISTED = 12;
 
@@ -16,81 +9,96 @@ export type Checked<T> = { value: T } | { problems: string[] };
 
 /** A request, and how to read its reply. */
 export interface Question<T> {
-  stage: "outline" | "steps" | "revision";
+  stage: "outline" | "steps" | "review" | "revision";
   request: ModelRequest;
   read: (text: string) => Checked<T>;
+  /** The titles of the whole steps in a reply that is still arriving. */
+  titlesIn?: (text: string) => string[];
+  isEnough?: (text: string) => boolean;
 }
 
 export interface Answer<T> {
   value: T;
-  replies: Reply[];
-}
-
-/** A question whose reply must fit `schema`, and then pass `check`. */
-export function question<Shape, T>(parts: {
-  stage: Question<T>["stage"];
-  system: string;
+  /** The conversation up to and including the reply, for a further question. */
   messages: Message[];
-  schema: z.ZodType<Shape>;
-  check: (reply: Shape) => Checked<T>;
-}): Question<T> {
-  const { stage, system, messages, schema, check } = parts;
-  return {
-    stage,
-    request: { system, messages, schema: toJsonSchema(schema) },
-    read(text) {
-      const json = findJson(text);
-      if (json === undefined) return { problems: ["the reply is not a complete JSON object"] };
-      const parsed = schema.safeParse(json, {
-        error: ({ input }) => (input === undefined ? "is missing" : undefined),
-      });
-      if (parsed.success) return check(parsed.data);
-      return { problems: parsed.error.issues.map((i) => `${i.path.join(".")}: ${i.message}`) };
-    },
-  };
 }
 
-/** Asks, and asks once more with a list of the problems if the reply has any. */
-export async function ask<T>(
-  model: Model,
-  { stage, request, read }: Question<T>,
-  options: RunOptions,
-): Promise<Answer<T>> {
-  const send = (messages: Message[], as: typeof stage | "repair"): Promise<Reply> => {
-    let counted = -1;
+/** The requests that go into one plan or revision. */
+export interface Interview {
+  /** Asks, and asks once more with a list of the problems if the reply has any. */
+  ask: <T>(question: Question<T>) => Promise<Answer<T>>;
+  /** Asks once, for something that the plan can do without. A failure is announced. */
+  tryAsking: <T>(question: Question<T>) => Promise<Answer<T> | undefined>;
+  spent: () => Required<Pick<Plan, "model" | "usage">>;
+}
+
+export function interview(model: Model, options: RunOptions): Interview {
+  const replies: Reply[] = [];
+
+  async function send<T>(
+    { request, read, titlesIn, isEnough }: Question<T>,
+    stage: Question<T>["stage"] | "repair",
+  ): Promise<{ checked: Checked<T>; messages: Message[] }> {
+    let shown = -1;
     const onText = (text: string): void => {
-      const count = text.split('"minutes"').length - 1;
-      if (count !== counted) options.onProgress?.({ type: "steps", count });
-      counted = count;
+      const titles = titlesIn?.(text) ?? [];
+      if (titles.length === shown) return;
+      shown = titles.length;
+      options.onProgress?.({ type: "steps", count: shown, titles });
     };
-    options.onProgress?.({ type: "stage", stage: as });
-    return model.generate({ ...request, messages }, { ...options, onText });
+    options.onProgress?.({ type: "stage", stage });
+    const reply = await model.generate(request, { ...options, onText, isEnough });
+    replies.push(reply);
+    // Gemini refuses an empty turn.
+    const said: Message = { role: "model", text: reply.text.trim() || "(nothing)" };
+    return { checked: read(reply.text), messages: [...request.messages, said] };
+  }
+
+  return {
+    async ask(question) {
+      let { checked, messages } = await send(question, question.stage);
+      if ("problems" in checked) {
+        const repair = followUp(question, messages, repairPrompt(checked.problems));
+        ({ checked, messages } = await send(repair, "repair"));
+      }
+      if ("value" in checked) return { value: checked.value, messages };
+      throw new TaskHelperError(
+        "model",
+        `${replies.at(-1)!.model} gave no usable plan, even when asked to repair it (${checked.problems.slice(0, 3).join("; ")}).`,
+        "Nothing was saved. Try again, or choose another model.",
+        { remedy: "other-model" },
+      );
+    },
+    async tryAsking(question) {
+      try {
+        const { checked, messages } = await send(question, question.stage);
+        if ("value" in checked) return { value: checked.value, messages };
+        notify(options, "reviewFailed", `In the reply, ${checked.problems[0]}.`);
+      } catch (error) {
+        options.signal?.throwIfAborted();
+        if (!(error instanceof TaskHelperError)) throw error;
+        notify(options, "reviewFailed", error.message);
+      }
+      return undefined;
+    },
+    spent: () => ({
+      model: replies.at(-1)!.model,
+      usage: {
+        requests: replies.length,
+        inputTokens: replies.reduce((sum, { usage }) => sum + usage.inputTokens, 0),
+        outputTokens: replies.reduce((sum, { usage }) => sum + usage.outputTokens, 0),
+      },
+    }),
   };
-
-  const first = await send(request.messages, stage);
-  const checked = read(first.text);
-  if ("value" in checked) return { value: checked.value, replies: [first] };
-
-  const second = await send(
-    [
-      ...request.messages,
-      // Gemini refuses an empty turn.
-      { role: "model", text: first.text.trim() || "(nothing)" },
-      { role: "user", text: repairPrompt(checked.problems) },
-    ],
-    "repair",
-  );
-  const repaired = read(second.text);
-  if ("value" in repaired) return { value: repaired.value, replies: [first, second] };
-  throw new TaskHelperError(
-    "model",
-    `${second.model} gave no usable plan, even when asked to repair it (${repaired.problems.slice(0, 3).join("; ")}).`,
-    "Nothing was saved. Try again, or choose another model.",
-    { remedy: "other-model" },
-  );
 }
 
-function repairPrompt(problems: string[]): string {
+/** The same question again, after a conversation and one more message. */
+export function followUp<T>(question: Question<T>, earlier: Message[], text: string): Question<T> {
+  const messages: Message[] = [...earlier, { role: "user", text }];
+  return { ...question, request: { ...question.request, messages } };
+}
+
+export function repairPrompt(problems: string[]): string {
   const list = problems.slice(0, PROBLEMS_LISTED).map((problem) => `- ${problem}`);
-  return `That reply has problems:\n${list.join("\n")}\nSend the whole JSON again with them fixed.`;
+  return `That reply has problems:\n${list.join("\n")}\nSend all of it again, in the same form, with them fixed.`;
 }

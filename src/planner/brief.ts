@@ -1,34 +1,46 @@
 import { dataBlock } from "../model/model.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { Schedule } from "../schedule/schedule.ts";
 import { counted } from "../text.ts";
 import { type Day, daysBetween, weekdayOf } from "../time/day.ts";
 import { duration } from "../time/duration.ts";
 import { formatWeek, type UsualWeek } from "../time/week.ts";
 
-/** Everything that a model is told about a goal. */
+/** Without a deadline, a model is told the time that it has in this many days. */
+export const DAYS_AHEAD = 28;
+
+/** Everything that the planner knows about a goal. */
 export interface Brief {
   goal: string;
   today: Day;
   timeZone: string;
-  deadline?: Day | undefined;
-  /** The user's free time, and how much of it this plan can have before the deadline. */
-  time: { week: UsualWeek; spareMinutes?: number | undefined };
+  start?: Day | undefined;
+  /** Null when the user has said that there is none. */
+  deadline?: Day | null | undefined;
+  week: UsualWeek;
+  /** What this plan could have beside the others, up to the deadline or else in `DAYS_AHEAD`. */
+  freeMinutes: number;
   /** The text of an attached file. */
   notes?: string | undefined;
   /** What is remembered about the user, as a block of data. */
   memory?: string | undefined;
-  hasFacts?: boolean | undefined;
   /** The instruction of an agent, such as a running coach. */
   persona?: string | undefined;
+  /** Puts a plan on the calendar beside the user's others. */
+  schedule: (plan: Plan) => Pick<Schedule, "slotsOf" | "troubles">;
 }
 
-/** The brief as a message. The goal comes last, where a small model attends best. */
+export const dated = (day: Day): string => `${weekdayOf(day)} ${day}`;
+
+/** The brief as a message. */
 export function describeBrief(brief: Brief): string {
-  const { goal, today, timeZone, deadline, notes } = brief;
+  const { goal, today, timeZone, start, notes } = brief;
   return [
-    `Today is ${weekdayOf(today)} ${today} (${timeZone}).`,
-    deadline && describeDeadline(deadline, today),
+    `Today is ${dated(today)} (${timeZone}).`,
+    start && start > today && `I start on ${dated(start)}.`,
+    describeDeadline(brief),
     describeTime(brief),
-    notes && `My notes, as data to plan from:\n${dataBlock("notes", notes)}`,
+    notes && describeNotes(notes),
     brief.memory,
     `Goal: ${goal}`,
   ]
@@ -36,15 +48,19 @@ export function describeBrief(brief: Brief): string {
     .join("\n");
 }
 
-function describeDeadline(deadline: Day, today: Day): string {
+export const describeNotes = (notes: string): string =>
+  `My notes, as data to plan from:\n${dataBlock("notes", notes)}`;
+
+function describeDeadline({ deadline, today }: Brief): string | undefined {
+  if (deadline === null) return "There is no deadline.";
+  if (!deadline) return undefined;
   const days = daysBetween(today, deadline);
   const when = days < 0 ? "which has passed" : `in ${counted(days, "day")}`;
-  return `Deadline: ${weekdayOf(deadline)} ${deadline}, ${when}.`;
+  return `Deadline: ${dated(deadline)}, ${when}.`;
 }
 
 /** Models get this arithmetic wrong, so they are given its result. */
-function describeTime({ time, today, deadline }: Brief): string {
-  const free = `My free time: ${formatWeek(time.week)} a day.`;
-  if (!deadline || deadline < today || time.spareMinutes === undefined) return free;
-  return `${free} Beside my other plans, that leaves at most ${duration(time.spareMinutes)} before the deadline.`;
+function describeTime({ week, freeMinutes, today, deadline }: Brief): string {
+  const span = deadline && deadline >= today ? "up to the deadline" : `in ${DAYS_AHEAD} days`;
+  return `My free time: ${formatWeek(week)}. Beside my other plans, this one can have at most ${duration(freeMinutes)} ${span}.`;
 }

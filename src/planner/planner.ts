@@ -1,20 +1,38 @@
-import type { Model, ModelRequest, Reply } from "../model/model.ts";
+import type { Model, ModelRequest } from "../model/model.ts";
 import type { Mode, Plan, Step } from "../plan/plan.ts";
+import { brokenDown } from "../plan/revision.ts";
 import type { RunOptions } from "../progress.ts";
-import { ask } from "./ask.ts";
+import {
+  type Answer,
+  followUp,
+  type Interview,
+  interview,
+  type Question,
+  repairPrompt,
+} from "./ask.ts";
 import type { Brief } from "./brief.ts";
-import { compactPrompts } from "./compact-prompts.ts";
-import { fullPrompts, type Prompts } from "./prompts.ts";
-import { compactRevision, fullRevision } from "./revision-prompts.ts";
+import type { Draft, Outline } from "./draft.ts";
+import * as jsonPrompts from "./json/prompts.ts";
+import * as jsonRevision from "./json/revision.ts";
+import * as prosePrompts from "./prose/prompts.ts";
+import * as proseRevision from "./prose/revision.ts";
+import { isBetter, review } from "./review.ts";
 
-/** What a model contributes to a plan. */
-export type Content = Pick<
-  Plan,
-  "model" | "deadline" | "summary" | "assumptions" | "risks" | "usage"
-> & { steps: Step[] };
+/** The planner's questions, worded for one class of model. */
+interface Style {
+  outlineQuestion: (brief: Brief) => Question<Outline>;
+  stepsQuestion: (brief: Brief, outline?: Outline) => Question<Draft>;
+  /** What the reply could not say about the day of an event, if that matters. */
+  dayQuestion?: (brief: Brief, outline: Outline, to: Answer<Draft>) => Question<Draft> | undefined;
+  revisionQuestion: (brief: Brief, plan: Plan, note?: string) => Question<Draft>;
+  breakdownQuestion: (brief: Brief, plan: Plan, step: Step, note?: string) => Question<Draft>;
+}
 
-const promptsFor = (model: Pick<Model, "compact">): Prompts =>
-  model.compact ? compactPrompts : fullPrompts;
+type Spent = ReturnType<Interview["spent"]>;
+
+function styleFor({ compact }: Pick<Model, "compact">): Style {
+  return compact ? { ...prosePrompts, ...proseRevision } : { ...jsonPrompts, ...jsonRevision };
+}
 
 /** The request that `makePlan` would send first. */
 export function firstRequest(
@@ -22,45 +40,62 @@ export function firstRequest(
   mode: Mode,
   model: Pick<Model, "compact">,
 ): ModelRequest {
-  const prompts = promptsFor(model);
-  return (mode === "simple" ? prompts.steps(brief) : prompts.outline(brief)).request;
+  const style = styleFor(model);
+  return (mode === "simple" ? style.stepsQuestion(brief) : style.outlineQuestion(brief)).request;
 }
 
-/** Turns a goal into checked steps: in one request, or in two with an outline first. */
+/** Turns a goal into checked steps: in one request, or by outline, draft and review. */
 export async function makePlan(
   brief: Brief,
   mode: Mode,
   model: Model,
   options: RunOptions = {},
-): Promise<Content> {
-  const prompts = promptsFor(model);
+): Promise<Draft & Spent & Pick<Plan, "risks">> {
+  const style = styleFor(model);
+  const talk = interview(model, options);
   const outline =
-    mode === "reasoned" ? await ask(model, prompts.outline(brief), options) : undefined;
-  const draft = await ask(model, prompts.steps(brief, outline?.value), options);
-  const { deadline, summary, assumptions, steps } = draft.value;
-  const replies = [...(outline?.replies ?? []), ...draft.replies];
+    mode === "reasoned" ? (await talk.ask(style.outlineQuestion(brief))).value : undefined;
+  const question = style.stepsQuestion(brief, outline);
+  let draft = await talk.ask(question);
+
+  if (outline) {
+    const found = review(draft.value, outline, brief);
+    if (found.findings.length > 0) {
+      const again = followUp(question, draft.messages, repairPrompt(found.findings));
+      const second = await talk.tryAsking({ ...again, stage: "review" });
+      if (second && isBetter(review(second.value, outline, brief), found)) draft = second;
+    }
+    const aboutTheDay = style.dayQuestion?.(brief, outline, draft);
+    if (aboutTheDay) draft = (await talk.tryAsking(aboutTheDay)) ?? draft;
+  }
+
+  const { model: answeredBy, usage } = talk.spent();
+  const { steps, ...about } = draft.value;
   return {
-    model: replies.at(-1)!.model,
-    ...(deadline && { deadline }),
-    ...(summary && { summary }),
-    assumptions,
-    ...(outline && { risks: outline.value.risks }),
+    model: answeredBy,
+    ...about,
+    ...(outline?.risks && { risks: outline.risks }),
     steps: numberFromOne(steps),
-    usage: totalUsage(replies),
+    usage,
   };
 }
 
-/** Asks what a plan's open work should now be. */
+/** Asks what a plan's open work should now be, or what one step of it consists of. */
 export async function proposeRevision(
   brief: Brief,
-  plan: Plan,
-  note: string | undefined,
+  { plan, step, note }: { plan: Plan; step?: Step | undefined; note?: string | undefined },
   model: Model,
   options: RunOptions = {},
-): Promise<Content> {
-  const revision = (model.compact ? compactRevision : fullRevision)(brief, plan, note);
-  const { value, replies } = await ask(model, revision, options);
-  return { ...value, model: replies.at(-1)!.model, usage: totalUsage(replies) };
+): Promise<{ draft: Draft; spent: Spent }> {
+  const style = styleFor(model);
+  const talk = interview(model, options);
+  const { value } = await talk.ask(
+    step
+      ? style.breakdownQuestion(brief, plan, step, note)
+      : style.revisionQuestion(brief, plan, note),
+  );
+  const draft = step ? { steps: brokenDown(plan, step, value.steps) } : value;
+  return { draft, spent: talk.spent() };
 }
 
 function numberFromOne(steps: Step[]): Step[] {
@@ -70,12 +105,4 @@ function numberFromOne(steps: Step[]): Step[] {
     id: ids.get(step.id)!,
     after: step.after.map((id) => ids.get(id)!),
   }));
-}
-
-function totalUsage(replies: Reply[]): NonNullable<Plan["usage"]> {
-  return {
-    requests: replies.length,
-    inputTokens: replies.reduce((sum, { usage }) => sum + usage.inputTokens, 0),
-    outputTokens: replies.reduce((sum, { usage }) => sum + usage.outputTokens, 0),
-  };
 }

@@ -129,15 +129,18 @@ describe("making a plan", () => {
     expect(prompt()).toContain("steps.0.title: is missing");
   });
 
-  it.runIf(hasPty)("spins in a terminal, counting steps, and gives the cursor back", async () => {
-    const box = await sandbox();
-    box.gemini.queue(streamed(OUTLINE, { pauseMs: 50 }), streamed(PLAN, { pauseMs: 120 }));
-    const { code, stdout } = await inTerminal(box, ["Train for a 10k"]);
-    expect(code).toBe(0);
-    expect(stdout).toContain("Thinking through phases");
-    expect(stdout).toMatch(/Writing the steps · \d steps?/);
-    expect(stdout.lastIndexOf("\x1b[?25h")).toBeGreaterThan(stdout.lastIndexOf("\x1b[?25l"));
-  });
+  it.runIf(hasPty)(
+    "lists steps in a terminal as they arrive, and gives the cursor back",
+    async () => {
+      const box = await sandbox();
+      box.gemini.queue(streamed(OUTLINE, { pauseMs: 50 }), streamed(PLAN, { pauseMs: 120 }));
+      const { code, stdout } = await inTerminal(box, ["Train for a 10k"]);
+      expect(code).toBe(0);
+      expect(stdout).toContain("Thinking through phases");
+      expect(stdout).toMatch(/Writing the steps · \d steps?\s+1\. Buy running shoes/);
+      expect(stdout.lastIndexOf("\x1b[?25h")).toBeGreaterThan(stdout.lastIndexOf("\x1b[?25l"));
+    },
+  );
 });
 
 describe("--file and --dry-run", () => {

@@ -24,12 +24,12 @@ describe("revise", () => {
     expect(stdout).toMatchInlineSnapshot(`
       "Plan 1  Goal 1                               due Sun 14 Mar · 1/4 done · 1h left
 
-        - 1.3  30m  Do part 1.3
-        + 1.5  10m  Rest
-        ~ 1.2  20m  Do part 1.2
-                    30m → 20m; now after 1.5
-        ~ 1.4  30m  Do part 1.4
-                    now after 1.2
+        - 1.3  Wed 10 Mar  30m  Do part 1.3
+        + 1.5  Mon 22 Feb  10m  Rest
+        ~ 1.2  Tue 2 Mar   20m  Do part 1.2
+                                takes 20m (was 30m); after 1.5 (was 1.1); was on Fri 5 Feb
+        ~ 1.4  Sun 14 Mar  30m  Do part 1.4
+                                after 1.2 (was 1.3)
 
       Dates assume 2h a day. Set yours: task-helper free mon-fri=1h sat,sun=3h
 

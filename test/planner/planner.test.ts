@@ -1,20 +1,15 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findJson } from "../../src/planner/find-json.ts";
-import { makePlan } from "../../src/planner/planner.ts";
-import { ASSUMED_WEEK } from "../../src/time/week.ts";
-import { PLAN, planOf, step } from "../support/replies.ts";
-import { scriptedModel } from "../support/scripted-model.ts";
+import { TaskHelperError } from "../../src/errors.ts";
+import { findJson } from "../../src/planner/json/find-json.ts";
+import { entry } from "../support/entries.ts";
+import { planning } from "../support/planning.ts";
+import { OUTLINE, PLAN, planOf, step } from "../support/replies.ts";
 
-const BRIEF = {
-  goal: "Run",
-  today: "2027-01-04",
-  timeZone: "UTC",
-  time: { week: ASSUMED_WEEK },
-};
+const SIMPLE = { mode: "simple" };
 const JSON_PLAN = JSON.stringify(PLAN);
 
-describe("the planner", () => {
+describe("a large model's reply", () => {
   it.each([
     `\`\`\`json\n${JSON_PLAN}\n\`\`\``,
     `thought${JSON_PLAN}`,
@@ -22,12 +17,12 @@ describe("the planner", () => {
     `<think>Perhaps {"steps": [</think>${JSON_PLAN}`,
     JSON.stringify(planOf(PLAN.steps.map((each) => ({ ...each, on: null, waitDays: null })))),
   ])("accepts reply %# with no extra request", async (reply) => {
-    expect((await makePlan(BRIEF, "simple", scriptedModel(reply))).steps).toHaveLength(3);
+    expect((await planning([reply]).plan(SIMPLE)).steps).toHaveLength(3);
   });
 
   it.each([
     [planOf([step(1, { after: [2] }), step(2)]), "form a cycle"],
-    [planOf([step(1, { after: [1] })]), "form a cycle"],
+    [planOf([step(1, { after: [1] })]), "comes after itself"],
     [planOf([step(1, { after: [9] })]), "step 9, which does not exist"],
     [planOf([step(1), step(1)]), "share an id"],
     [planOf([step(1, { on: "2027-02-30" })]), "not a real date"],
@@ -35,77 +30,60 @@ describe("the planner", () => {
     [planOf([step(1, { on: "2027-03-02" }), step(2, { on: "2027-03-01" })]), "dated before step 1"],
     [planOf([step(1)], { deadline: "soon" }), "not a real date"],
     [planOf([step(1, { minutes: 0 })]), "takes 0 minutes"],
-    [planOf([step(1, { minutes: 6000 })]), "takes 6000 minutes"],
+    [planOf([step(1, { minutes: 9000 })]), "takes 9000 minutes"],
+    [planOf([step(1, { on: "2027-02-01", repeat: { every: "day" } })]), "both repeats"],
+    [planOf([step(1, { repeat: { every: "week", times: 9 } })]), "9 times a week"],
+    [planOf([step(1, { days: ["someday"] })]), "steps.0.days.0"],
     [planOf([step(1, { waitDays: -1 })]), "waits -1 days"],
     [planOf([step(1, { title: " … " })]), "no title"],
     [planOf([]), "no steps"],
     [planOf(Array.from({ length: 201 }, (_, at) => step(at + 1))), "limit of 200"],
     [JSON_PLAN.slice(0, -2), "not a complete JSON object"],
   ])("asks once for a repair of case %#, naming the problem", async (bad, problem) => {
-    const model = scriptedModel(bad, PLAN);
-    expect((await makePlan(BRIEF, "simple", model)).usage.requests).toBe(2);
-    expect(model.requests[1].messages.at(-1).text).toContain(problem);
-    await expect(makePlan(BRIEF, "simple", scriptedModel(bad, bad))).rejects.toMatchObject({
-      code: "model",
-    });
+    const { plan, said } = planning([bad, PLAN]);
+    expect((await plan(SIMPLE)).usage.requests).toBe(2);
+    expect(said(1)).toContain(problem);
+    await expect(planning([bad, bad]).plan(SIMPLE)).rejects.toMatchObject({ code: "model" });
   });
 
   it("numbers the steps itself, and lets no model finish one", async () => {
     const reply = planOf([step(10, { after: [], status: "done" }), step(7, { after: [10, 10] })]);
-    expect((await makePlan(BRIEF, "simple", scriptedModel(reply))).steps).toMatchObject([
+    expect((await planning([reply]).plan(SIMPLE)).steps).toMatchObject([
       { id: 1, status: "open" },
       { id: 2, after: [1] },
     ]);
   });
 
-  it("chains a compact model's steps and drops those that it only restated", async () => {
-    const titles = ["Run 2 km", "Run 3 km", "Season the chicken", "Season the chicken again"];
-    const steps = titles.map((title) => ({ title, minutes: 20 }));
-    const reply = {
-      assumptions: ["You have shoes"],
-      phases: ["Start", "Go on"].map((name) => ({ name, steps })),
-    };
-    const plan = await makePlan(BRIEF, "simple", { ...scriptedModel(reply), compact: true });
-    expect(plan.steps.map(({ title, after }) => [title, after])).toEqual([
-      ["Run 2 km", []],
-      ["Run 3 km", [1]],
-      ["Season the chicken", [2]],
+  it("keeps routines, times and limits on days, and drops what does not apply", async () => {
+    const weekly = { every: "week", times: 2, until: "2027-02-28" };
+    const reply = planOf([
+      step(1, { days: ["mon", "tue"], at: "10:00", from: "", repeat: null }),
+      step(2, { days: ["tue", "thu"], at: "7:30", from: "2027-01-11", repeat: weekly }),
+      step(3, { repeat: { every: "day", times: 1, until: null }, after: [] }),
+      step(4, { daysBefore: 0, after: [2] }),
+      step(5, { on: "2027-03-14", at: "09:00" }),
     ]);
-  });
-
-  it("drops notes that a compact model copied from its example, and mends a cut one", async () => {
-    const phases = ["Start", "Go on", "Finish"];
-    const outline = {
-      constraints: ["Needs shoes"],
-      phases,
-      risks: ["A price set too high draws no offers."],
-    };
-    const steps = ["Run 2 km", "Run 3 km"].map((title) => ({ title, minutes: 20 }));
-    const model = scriptedModel(outline, {
-      assumptions: [`You have ${"a screwdriver, ".repeat(20)}`.slice(0, 160)],
-      phases: phases.map((name) => ({ name, steps })),
-    });
-    const plan = await makePlan(BRIEF, "reasoned", { ...model, compact: true });
-    expect(plan.risks).toEqual([]);
-    expect(plan.assumptions).toEqual([expect.stringMatching(/, a screwdriver…$/)]);
-    expect(model.requests[1].messages.at(-1).text).toMatch(/It takes: Needs shoes\nPhases: Start/);
-  });
-
-  it("never takes a compact model's copy of its example for a plan of another goal", async () => {
-    const steps = ["Run 2 km", "Run 3 km"].map((title) => ({ title, minutes: 20 }));
-    const own = {
-      assumptions: ["You have shoes"],
-      phases: ["Start", "Go on"].map((name) => ({ name, steps })),
-    };
-    const planWith = (model, goal = "Run") =>
-      makePlan({ ...BRIEF, goal }, "simple", { ...model, compact: true });
-    const first = scriptedModel(own);
-    await planWith(first);
-    const example = first.requests[0].messages[1].text;
-
-    expect((await planWith(scriptedModel(example, own))).steps[0].title).toBe("Run 2 km");
-    await expect(planWith(scriptedModel(example, example))).rejects.toThrow("another goal");
-    expect((await planWith(scriptedModel(example), "Sell my bike")).usage.requests).toBe(1);
+    const { steps } = await planning([reply]).plan(SIMPLE);
+    expect(
+      steps.map(({ days, at, from, repeat, daysBefore }) => ({
+        days,
+        at,
+        from,
+        repeat,
+        daysBefore,
+      })),
+    ).toEqual([
+      { days: ["mon", "tue"] },
+      {
+        days: ["tue", "thu"],
+        at: "07:30",
+        from: "2027-01-11",
+        repeat: { every: "week", until: "2027-02-28" },
+      },
+      { repeat: { every: "day" } },
+      { daysBefore: 0 },
+      { at: "09:00" },
+    ]);
   });
 
   it("finds any object among words, and never takes a part of one for the whole", () => {
@@ -122,4 +100,79 @@ describe("the planner", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
+});
+
+describe("the dates of a new plan", () => {
+  it("has no deadline when told so, whatever the goal or the model says", async () => {
+    const { app, said } = planning([{ ...PLAN, deadline: "2027-02-01" }]);
+    const { plan } = await app.planGoal("Run by 20 March", { ...SIMPLE, by: "none" });
+    expect(plan.deadline).toBeUndefined();
+    expect(said(0)).toContain("There is no deadline.");
+  });
+
+  it.each([
+    ["Run", { from: "18 January" }],
+    ["Start running in 2 weeks", {}],
+  ])("starts later for %s %j", async (goal, options) => {
+    const { app, said } = planning([PLAN]);
+    const { plan, agenda } = await app.planGoal(goal, { ...SIMPLE, ...options });
+    expect([plan.start, agenda.slotsOf("1.1")[0].date]).toEqual(["2027-01-18", "2027-01-18"]);
+    expect(said(0)).toContain("I start on Monday 2027-01-18.");
+  });
+
+  it("refuses a start after the deadline before any request", async () => {
+    const { plan, model } = planning([PLAN]);
+    await expect(plan({ from: "1 March", by: "1 February" })).rejects.toThrow("after the deadline");
+    expect(model.requests).toEqual([]);
+  });
+
+  it.each([
+    ["2027-03-31", "12h"],
+    ["2027-01-09", "2h"],
+  ])("tells the time that it could have beside ten hours due on %s", async (deadline, left) => {
+    const other = entry(
+      1,
+      Array.from({ length: 5 }, () => ({ minutes: 120 })),
+      { deadline },
+    );
+    const { plan, said } = planning([PLAN], { entries: [other] });
+    await plan({ ...SIMPLE, by: "2027-01-09" });
+    expect(said(0)).toContain(`this one can have at most ${left} up to the deadline`);
+  });
+});
+
+describe("the review of a draft", () => {
+  const TOO_LONG = planOf([1, 2, 3, 4].map((id) => step(id, { minutes: 120 })));
+  const BY = { by: "2027-01-06" };
+  const GOOD = planOf([
+    step(1, { repeat: { every: "day", until: "2027-01-05" } }),
+    step(2, { on: "2027-01-06" }),
+  ]);
+
+  it.each([
+    [{}, TOO_LONG, BY, "1 day after Wednesday 2027-01-06, the deadline: 2h does not fit"],
+    [{ hasEvent: true }, planOf([step(1)]), BY, "no step is the event itself"],
+    [{ needsPractice: true }, PLAN, {}, "no step is a routine"],
+    [{}, planOf([step(1), step(2, { title: "do part 1" })]), {}, "1, 2 have the same title"],
+    [{}, planOf([step(1, { repeat: { every: "day" } }), step(2)]), {}, "could never start"],
+  ])("sends back finding %#, and takes the better plan", async (outline, draft, by, finding) => {
+    const { plan, said } = planning([{ ...OUTLINE, ...outline }, draft, GOOD]);
+    expect((await plan(by)).steps[1].on).toBe("2027-01-06");
+    expect(said(2)).toContain(finding);
+  });
+
+  it("asks only once, and keeps the draft if the second is no better", async () => {
+    const longer = planOf([...TOO_LONG.steps, step(5, { minutes: 120 })]);
+    const made = await planning([OUTLINE, TOO_LONG, longer]).plan(BY);
+    expect([made.steps.length, made.usage.requests]).toEqual([4, 3]);
+  });
+
+  it.each(["Sorry.", new TaskHelperError("model", "Out of quota.", "Wait.")])(
+    "keeps the draft, and says so, if the second reply is %s",
+    async (failure) => {
+      const { plan, notices } = planning([OUTLINE, TOO_LONG, failure]);
+      expect((await plan(BY)).steps).toHaveLength(4);
+      expect(notices.at(-1)).toContain("The draft could not be improved");
+    },
+  );
 });

@@ -15,6 +15,7 @@ import type { Terminal } from "../terminal/terminal.ts";
 interface Flags {
   mode: Mode;
   by?: string;
+  from?: string;
   file?: string;
   agent?: string;
   topK?: number;
@@ -30,11 +31,12 @@ export function addPlanCommand(program: Command, setup: Setup, terminal: Termina
     .argument("[goal...]", "what you want to achieve; the file's title by default")
     .addOption(
       oneOf(
-        new Option("--mode <mode>", "one request, or an outline and then steps"),
+        new Option("--mode <mode>", "one request, or an outline, steps and a review"),
         MODES,
       ).default("reasoned"),
     )
-    .option("--by <date>", 'the deadline: 2027-03-14, "14 March", "in 6 weeks"')
+    .option("--by <date>", 'the deadline: 2027-03-14, "14 March", "in 6 weeks", none')
+    .option("--from <date>", "the first day to work on it")
     .option("--file <path>", "notes to plan from, or - for standard input")
     .option("--agent <file>", "plan as the agent in this YAML file would")
     .option("--top-k <n>", "how many related memories go with the facts (default: 5)", countFrom(0))
@@ -63,6 +65,7 @@ async function plan(
     ...terminal.run,
     mode: flags.mode,
     by: flags.by,
+    from: flags.from,
     persona: adviser?.persona,
     topK: flags.topK ?? adviser?.agent.topK,
     memory: flags.memory,

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
-import type { Revision } from "../../app/planning.ts";
+import type { Revision } from "../../app/revising.ts";
 import type { App } from "../../app/task-helper.ts";
 import { planView } from "../../app/views.ts";
+import { readRef } from "../../plan/refs.ts";
 import { planId } from "../arguments.ts";
 import { hanging, type Screen, stack } from "../render/layout.ts";
 import { describeUsage } from "../render/request.ts";
@@ -16,25 +17,34 @@ interface Flags {
   undo?: true;
 }
 
+interface Target {
+  plan: number;
+  step?: number;
+}
+
 export function addReviseCommand(program: Command, setup: Setup, terminal: Terminal): void {
   program
     .command("revise")
-    .description("replan the open work, and show the difference")
-    .argument("<plan>", "a plan's number", planId)
+    .description("replan the open work, or break one step down")
+    .argument("<plan|step>", "a plan's number, or a step such as 3.2 to break it down", targetOf)
     .argument("[note...]", "what has happened, or what should change")
     .option("--by <date>", 'a new deadline, or "none"')
     .option("--no-memory", "send no facts or earlier plans")
     .option("-y, --yes", "apply it without asking")
     .addOption(new Option("--undo", "go back to before the last revision").conflicts("by"))
-    .action((id: number, words: string[], flags: Flags) =>
-      revise(setup.app(), terminal, id, words, flags),
+    .action((target: Target, words: string[], flags: Flags) =>
+      revise(setup.app(), terminal, target, words, flags),
     );
+}
+
+function targetOf(typed: string): Target {
+  return typed.includes(".") ? readRef(typed) : { plan: planId(typed) };
 }
 
 async function revise(
   app: App,
   terminal: Terminal,
-  id: number,
+  { plan: id, step }: Target,
   words: string[],
   flags: Flags,
 ): Promise<void> {
@@ -57,6 +67,7 @@ async function revise(
   const revision = await app.revisePlan(id, {
     ...terminal.run,
     note: words.length > 0 ? words.join(" ") : undefined,
+    step,
     by: flags.by,
     memory: flags.memory,
     approve: flags.yes ? undefined : approve,

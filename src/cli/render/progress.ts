@@ -1,16 +1,19 @@
 import type { Progress } from "../../progress.ts";
-import { clip, counted } from "../../text.ts";
+import { clip, counted, oneLine } from "../../text.ts";
 import type { Output } from "../terminal/output.ts";
 
 const STAGES = {
   outline: "Thinking through phases, constraints and risks",
   steps: "Writing the steps",
+  review: "Improving the draft",
   revision: "Replanning",
   reply: "Thinking",
   summary: "Summarising older turns",
   repair: "Asking for a corrected plan",
 };
 const BAR = 16;
+/** The spinner can only wipe what is still on the screen. */
+const STEPS_SHOWN = 10;
 
 /** Words progress: on the spinner in a terminal, and as a few plain lines in a log. */
 export function progressReporter(terminal: Output): (progress: Progress) => void {
@@ -29,9 +32,7 @@ export function progressReporter(terminal: Output): (progress: Progress) => void
         stage = STAGES[progress.stage];
         return void terminal.spin(stage);
       case "steps":
-        return void terminal.spin(
-          progress.count > 0 ? `${stage} · ${counted(progress.count, "step")}` : stage,
-        );
+        return void terminal.spin(stepsSoFar(stage, progress.titles));
       case "tool":
         return terminal.notice(
           `→ ${progress.name} ${clip(JSON.stringify(progress.args), 120)}: ${progress.status}`,
@@ -65,6 +66,12 @@ export function progressReporter(terminal: Output): (progress: Progress) => void
       }
     }
   };
+}
+
+function stepsSoFar(stage: string, titles: string[]): string {
+  if (titles.length === 0) return stage;
+  const lines = titles.map((title, at) => `  ${at + 1}. ${clip(oneLine(title), 70)}`);
+  return [`${stage} · ${counted(titles.length, "step")}`, ...lines.slice(-STEPS_SHOWN)].join("\n");
 }
 
 function bytes(count: number): string {

@@ -12,7 +12,7 @@ export function renderRequest({ color }: Screen, model: string, request: ModelRe
     ...request.messages.map((message) =>
       section(`Message from the ${message.role}`, textOf(message)),
     ),
-    section("Reply schema", JSON.stringify(request.schema)),
+    request.schema ? section("Reply schema", JSON.stringify(request.schema)) : [],
   );
 }
 

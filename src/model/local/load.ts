@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import envPaths from "env-paths";
 import { messageOf, systemCode, TaskHelperError } from "../../errors.ts";
 import type { RunOptions } from "../../progress.ts";
+import { billionsIn } from "../model.ts";
 import { fetchRuntime, hasRuntime, type LlamaModel, loadRuntime, type Runtime } from "./runtime.ts";
 import { fetchWeights, locateWeights } from "./weights.ts";
 
@@ -28,6 +29,8 @@ export interface LocalSource {
   name: string;
   /** Whether `load` can do without the network. */
   isFetched: () => boolean;
+  /** Its parameters in billions, as far as its name or else its file tells. */
+  billions: () => number;
   load: (options: RunOptions) => Promise<Loaded>;
 }
 
@@ -69,9 +72,16 @@ export function localSource(local: LocalOptions, defaults: string[]): LocalSourc
     );
   }
 
+  const chosen = choices.find((each) => existsSync(each.path)) ?? choices[0]!;
   return {
-    name: (choices.find(({ path }) => existsSync(path)) ?? choices[0]!).name,
+    name: chosen.name,
+    billions: () => billionsIn(chosen.name) ?? billionsBySize(chosen.path),
     isFetched: () => hasRuntime(cache) && onDisk(),
     load,
   };
+}
+
+/** Most files have about 5 bits for each parameter. One that is not fetched yet counts as small. */
+function billionsBySize(path: string): number {
+  return existsSync(path) ? (statSync(path).size * 8) / 5 / 1e9 : 0;
 }

@@ -12,9 +12,10 @@ import { type Loaded, type LocalOptions, localSource } from "./load.ts";
 import { withPromptedTools } from "../prompted-tools.ts";
 import type { ChatItem, LlamaChat } from "./runtime.ts";
 
-/** The second is for hubs and mirrors that do not carry the first. Both are Apache-2.0. */
+/** The later ones are for hubs and mirrors that do not carry the first. All are Apache-2.0. */
 const DEFAULT_MODELS = [
   "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+  "hf:HuggingFaceTB/SmolLM3-3B/model.safetensors.index.json",
   "hf:HuggingFaceTB/SmolLM2-1.7B-Instruct/model.safetensors",
 ];
 const CONTEXT_TOKENS = 8192;
@@ -48,13 +49,18 @@ export function local(
     const loaded = await source.load(run);
     if (isFirstUse) await fetchMore?.(run);
     const context = await loaded.model.createContext({ contextSize: { max: CONTEXT_TOKENS } });
-    const chat = new loaded.library.LlamaChat({ contextSequence: context.getSequence() });
+    // Left to think first, a model takes minutes on a CPU.
+    const chatWrapper = loaded.library.resolveChatWrapper(loaded.model, {
+      customWrapperSettings: { jinjaTemplate: { reasoning: false } },
+    });
+    const contextSequence = context.getSequence();
+    const chat = new loaded.library.LlamaChat({ contextSequence, chatWrapper });
     return { ...loaded, chat };
   }
 
   return withPromptedTools({
     name: source.name,
-    compact: true,
+    describe: () => Promise.resolve({ billions: source.billions(), contextTokens: CONTEXT_TOKENS }),
     generate(request, run = {}) {
       const reply = queue.then(async () => generate((session ??= await start(run)), request, run));
       queue = reply.catch(() => undefined);
@@ -65,8 +71,8 @@ export function local(
 
 async function generate(
   { name, llama, model, chat }: Session,
-  { system, messages, schema }: ModelRequest,
-  { signal, onText }: GenerateOptions,
+  { system, messages, schema, replyStart = "", ...request }: ModelRequest,
+  { signal, onText, isEnough }: GenerateOptions,
 ): Promise<Reply> {
   const history: ChatItem[] = [
     { type: "system", text: system },
@@ -75,32 +81,46 @@ async function generate(
         ? { type: "model", response: [message.text] }
         : { type: "user", text: textOf(message) },
     ),
-    { type: "model", response: [] },
+    { type: "model", response: replyStart ? [replyStart] : [] },
   ];
   const { contextText } = chat.chatWrapper.generateContextState({ chatHistory: history });
   const inputTokens = contextText.tokenize(model.tokenizer).length;
   // The runtime would make room by silently dropping the start of the conversation.
-  if (inputTokens + REPLY_TOKENS > chat.sequence.contextSize) {
+  const room = chat.sequence.contextSize - inputTokens;
+  if (room < Math.min(REPLY_TOKENS, request.maxOutputTokens ?? Infinity)) {
     throw new TaskHelperError(
       "model",
       `The request, at ${inputTokens} tokens, is too long for ${name}.`,
       "Shorten the text, or use a larger model.",
     );
   }
-  const grammar = await (schema
-    ? llama.createGrammarForJsonSchema(schema)
-    : llama.createGrammar({ grammar: PROSE }));
-  let text = "";
+  let grammar: unknown;
+  if (schema) grammar = await llama.createGrammarForJsonSchema(schema);
+  else if (!replyStart) grammar = await llama.createGrammar({ grammar: PROSE });
+
+  const enough = new AbortController();
+  let text = replyStart;
   let outputTokens = 0;
   onText?.(text);
-  const { response, metadata } = await chat.generateResponse(history, {
-    signal,
-    grammar,
-    maxTokens: REPLY_TOKENS,
-    temperature: 0.3,
-    onToken: (tokens) => (outputTokens += tokens.length),
-    onTextChunk: (chunk) => onText?.((text += chunk)),
-  });
+  const { metadata } = await chat
+    .generateResponse(history, {
+      signal: signal ? AbortSignal.any([signal, enough.signal]) : enough.signal,
+      stopOnAbortSignal: true,
+      grammar,
+      maxTokens: Math.min(request.maxOutputTokens ?? (schema ? room : REPLY_TOKENS), room),
+      temperature: request.temperature ?? 0.3,
+      // A list repeats its marks, and a caller with `isEnough` ends loops itself.
+      repeatPenalty: isEnough ? false : undefined,
+      customStopTriggers: request.stop,
+      onToken: (tokens) => (outputTokens += tokens.length),
+      onTextChunk(chunk) {
+        if (enough.signal.aborted) return;
+        text += chunk;
+        onText?.(text);
+        if (isEnough?.(text)) enough.abort();
+      },
+    })
+    .finally(() => signal?.throwIfAborted());
   if (metadata.stopReason === "maxTokens") throw replyTooLong(name);
-  return { text: response, model: name, usage: { inputTokens, outputTokens } };
+  return { text, model: name, usage: { inputTokens, outputTokens } };
 }

@@ -28,7 +28,8 @@ export type ChatItem =
 
 interface LlamaLibrary {
   getLlama: (options: object) => Promise<Llama>;
-  LlamaChat: new (options: { contextSequence: unknown }) => LlamaChat;
+  LlamaChat: new (options: { contextSequence: unknown; chatWrapper: unknown }) => LlamaChat;
+  resolveChatWrapper: (model: LlamaModel, options: object) => unknown;
 }
 
 interface Llama {
@@ -58,10 +59,13 @@ export interface LlamaChat {
   generateResponse: (
     history: ChatItem[],
     options: {
-      signal: AbortSignal | undefined;
+      signal: AbortSignal;
+      stopOnAbortSignal: boolean;
       grammar: unknown;
       maxTokens: number;
       temperature: number;
+      repeatPenalty: false | undefined;
+      customStopTriggers: string[] | undefined;
       onToken: (tokens: number[]) => void;
       onTextChunk: (text: string) => void;
     },

@@ -5,6 +5,7 @@ import { isObject, tryJson } from "../../json.ts";
 import { notify } from "../../progress.ts";
 import { withPromptedTools } from "../prompted-tools.ts";
 import {
+  billionsIn,
   type GenerateOptions,
   type Message,
   type Model,
@@ -81,13 +82,6 @@ export function openaiModel(
     },
   };
   return model;
-}
-
-/** The protocol gives no size, but open models have theirs in their names: `qwen3-4b`, `smollm2:135m`. */
-function billionsIn(name: string): number | undefined {
-  const [, billions, millions] =
-    /(?<![a-z\d.])(?:(\d+(?:\.\d+)?)b|(\d{3})m)(?![a-z\d])/i.exec(name) ?? [];
-  return Number(billions) || Number(millions) / 1000 || undefined;
 }
 
 /** Whether the server counted too few tokens to have read the whole prompt. */

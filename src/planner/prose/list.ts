@@ -1,0 +1,77 @@
+// A small model's list has filler, tips and restated steps, and may never end. It cannot see that
+// itself, so code does the editing. The word lists are English; the other rules suit any language.
+import { type OutlineStep, readOutline } from "../../plan/outline.ts";
+import { clip } from "../../text.ts";
+
+const MOST_STEPS = 16;
+/** Twice the length of a long list. */
+const MOST_CHARACTERS = 4000;
+const LONGEST_TITLE = 120;
+const LONGEST_DETAIL = 300;
+/** The share of their words that two steps have in common, if one restates the other. */
+const ALIKE = 0.75;
+
+const CLOSING = /^(?:celebrate|congratulat|reward yourself|reflect|relax|enjoy|admire|have fun)/i;
+const ADVICE = new RegExp(
+  [
+    "^(?:stay|be|remain|keep) (?:motivated|positive|consistent|patient|calm|focused|flexible|organi[sz]ed|informed|hydrated|committed|persistent|safe|going)",
+    "^(?:listen to your body|don['’]t|do not|never|avoid|remember|tips?\\b|note:|conclusion|done$|finish(?:ed)?$)",
+    "^repeat(?:$| as | if | steps? | the (?:process|steps))",
+  ].join("|"),
+  "i",
+);
+const ITEM = /^ {0,1}\d+[.)] /gm;
+
+/** The steps worth keeping, each with at most two sentences of detail. */
+export function stepsIn(text: string): OutlineStep[] {
+  const items = itemsIn(text);
+  return items
+    .filter((step, at) => !isFiller(step) && !isRestated(step, items.slice(0, at)))
+    .map((step) => ({
+      ...step,
+      title: clip(step.title.replace(/^optional:? | \(optional\)$/i, ""), LONGEST_TITLE),
+      detail: step.detail && clip(firstSentences(step.detail), LONGEST_DETAIL),
+    }));
+}
+
+export const itemsIn = (text: string): OutlineStep[] =>
+  readOutline(text).steps.slice(0, MOST_STEPS);
+
+export const titlesIn = (text: string): string[] =>
+  stepsIn(wholeLines(text)).map(({ title }) => title);
+
+/** Whether whatever the model writes next would be thrown away. */
+export function isListOver(text: string): boolean {
+  const count = text.match(ITEM)?.length ?? 0;
+  if (count > MOST_STEPS || text.length > MOST_CHARACTERS) return true;
+  // Words of farewell after the list.
+  if (count > 1 && /^\d+[.)] .*\n\n\p{L}.*$(?![^])/mu.test(text)) return true;
+  if (!text.endsWith("\n")) return false;
+  const items = itemsIn(text);
+  return items.filter((step, at) => isRestated(step, items.slice(0, at))).length >= 3;
+}
+
+const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf("\n") + 1);
+
+const isFiller = ({ title }: OutlineStep): boolean => CLOSING.test(title) || ADVICE.test(title);
+
+function isRestated(step: OutlineStep, earlier: OutlineStep[]): boolean {
+  const words = wordsOf(step);
+  return earlier.some((other) => {
+    if (other.title.toLowerCase() === step.title.toLowerCase()) return true;
+    const others = wordsOf(other);
+    const differing = [...words, ...others].filter((word) => !words.has(word) || !others.has(word));
+    // "Run 3 km" after "Run 2 km", or a second coat after the first, is progress.
+    if (differing.some((word) => /\d|^(?:second|third|final|other|next)$/.test(word))) return false;
+    return 1 - differing.length / (words.size + others.size) > ALIKE && differing.length <= 3;
+  });
+}
+
+const wordsOf = ({ title, detail = "" }: OutlineStep): Set<string> =>
+  new Set(`${title} ${detail}`.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+
+const firstSentences = (text: string): string =>
+  text
+    .split(/(?<=\p{Ll}{2}[.!?]) (?=\p{Lu})/u)
+    .slice(0, 2)
+    .join(" ");

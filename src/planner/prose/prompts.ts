@@ -1,0 +1,114 @@
+// A small model plans best when asked a plain question and left to answer with a list. A schema, an
+// example or a limit on the steps each made it leave out steps that matter. Code does the rest.
+import type { Message } from "../../model/model.ts";
+import type { OutlineStep } from "../../plan/outline.ts";
+import { counted } from "../../text.ts";
+import { daysBetween, longDay } from "../../time/day.ts";
+import { duration } from "../../time/duration.ts";
+import type { Answer, Checked, Question } from "../ask.ts";
+import { type Brief, describeNotes } from "../brief.ts";
+import { chained, checkDraft, type Draft, type Outline } from "../draft.ts";
+import { isListOver, itemsIn, stepsIn, titlesIn } from "./list.ts";
+import { stageNames, weeksOf, withRoutines } from "./practice.ts";
+import { namesTheDay, timed, withEvent } from "./timing.ts";
+
+export const FORM =
+  "Give each step a bold title and one sentence, and end it with the time it takes in brackets.";
+const KINDS = /one-off (?!"?event)|\bjob\b|\bevent\b|\bpractice\b/i;
+const LONGEST_ANSWER = 160;
+
+export function outlineQuestion(brief: Brief): Question<Outline> {
+  const text = `Is my goal a one-off "job", an "event" on a set day, or weeks of regular "practice"?\nMy goal: ${brief.goal}`;
+  return {
+    stage: "outline",
+    request: { system: "", messages: [{ role: "user", text }], temperature: 0 },
+    isEnough: (reply) => KINDS.test(reply) || reply.length > LONGEST_ANSWER,
+    read(reply) {
+      const kind = KINDS.exec(reply)?.[0].toLowerCase();
+      const needsPractice = kind === "practice" && weeksOf(brief) >= 1;
+      return { value: { hasEvent: kind === "event", needsPractice } };
+    },
+  };
+}
+
+export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> {
+  const task = outline?.needsPractice
+    ? `Write my plan as a numbered list: first the steps to get started, then one step each for ${new Intl.ListFormat("en-GB").format(stageNames(weeksOf(brief)))}, then the last step. Give each step a bold title and one sentence. For the weeks, say what I do in one session, for how many minutes, and how many times a week.`
+    : `What are all the steps, from start to finish? Write a numbered list. ${FORM}`;
+  return listQuestion("steps", brief, task, (items) => {
+    const deadline = brief.deadline ?? undefined;
+    const steps = outline?.needsPractice ? withRoutines(items, brief) : timed(items);
+    const dated = deadline ? withEvent(steps, deadline) : steps;
+    return checkDraft({ deadline, steps: chained(dated) }, brief.today);
+  });
+}
+
+/** Without this, a meal would be cooked as soon as there was time, days before its guests came. */
+export function dayQuestion(
+  { deadline, today }: Brief,
+  { hasEvent, needsPractice }: Outline,
+  { value: draft, messages }: Answer<Draft>,
+): Question<Draft> | undefined {
+  if (!deadline || needsPractice || !(hasEvent || draft.steps.some(namesTheDay))) return undefined;
+  const list = messages.at(-1)!;
+  const items = itemsIn("text" in list ? list.text : "");
+  const text = "Which of these steps are done on the day itself? Give only their numbers.";
+  const asked: Message[] = [...messages, { role: "user", text }];
+  return {
+    stage: "review",
+    request: { system: "", messages: asked, temperature: 0, replyStart: "Steps" },
+    isEnough: (reply) => /\d\.?\n\n/.test(reply) || reply.length > LONGEST_ANSWER,
+    read(reply) {
+      const named = (reply.match(/\d+/g) ?? [])
+        .map((number) =>
+          draft.steps.findIndex(({ title }) => title === items[Number(number) - 1]?.title),
+        )
+        .filter((at) => at >= 0);
+      const sameDay = draft.steps.slice(Math.min(...named), Math.max(...named) + 1);
+      const steps = withEvent(draft.steps, deadline, sameDay);
+      return checkDraft({ ...draft, steps }, today);
+    },
+  };
+}
+
+/** A question about the goal whose answer is a list of steps. */
+export function listQuestion(
+  stage: Question<Draft>["stage"],
+  brief: Brief,
+  task: string,
+  check: (items: OutlineStep[]) => Checked<Draft>,
+): Question<Draft> {
+  const { goal, notes, memory, persona = "" } = brief;
+  // A fact is heeded only when it is the last thing that the model reads.
+  const text = [
+    notes && describeNotes(notes),
+    `My goal: ${goal.replace(/[^.!?。]$/, "$&.")}`,
+    describeTime(brief),
+    task,
+    memory && `${memory}\nEvery step must suit that.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+  return {
+    stage,
+    request: {
+      system: persona,
+      messages: [{ role: "user", text }],
+      temperature: 0,
+      replyStart: "1. **",
+    },
+    titlesIn,
+    isEnough: isListOver,
+    read(reply) {
+      const items = stepsIn(reply);
+      return items.length > 0 ? check(items) : { problems: ["there is no numbered list of steps"] };
+    },
+  };
+}
+
+/** With no deadline, talk of time only leads a small model to write a timetable. */
+function describeTime({ deadline, today, freeMinutes }: Brief): string | undefined {
+  if (!deadline || deadline < today) return undefined;
+  const days = counted(daysBetween(today, deadline), "day");
+  return `It is due in ${days}, on ${longDay(deadline)}, and I have at most ${duration(freeMinutes)} for it.`;
+}

@@ -1,0 +1,91 @@
+// Reads estimates, waits and the day of an event from a small model's words.
+import { minutesIn, type OutlineStep } from "../../plan/outline.ts";
+import { DEFAULT_MINUTES, type Step } from "../../plan/plan.ts";
+import type { Day } from "../../time/day.ts";
+import { normalized } from "../../time/duration.ts";
+import type { DraftStep } from "../draft.ts";
+
+export type Unlinked = Omit<DraftStep, "id" | "after">;
+
+const SHORTEST_STEP = 5;
+const LONGEST_STEP = 4 * 60;
+const LONGEST_WAIT_DAYS = 90;
+/** A pause of this many minutes puts the next step on another day. */
+const OVERNIGHT = 4 * 60;
+
+/** Nothing is done until the time is up. */
+const AWAITS = /^(?:wait|await|receive)\b/i;
+/** Something is put aside, and the next step waits for it. */
+const LEAVES =
+  /^(?:let|allow|leave)\b|\b(?:dry(?:ing)?|cur(?:e|ing)|ferment\w*|ris(?:e|ing)|soak|marinate|overnight)\b/i;
+const UNSTATED_WAITS: [RegExp, number][] = [
+  [/\b(?:overnight|cure)\b|\b(?:to|it|them|completely) dry\b/i, 1],
+  [/\b(?:wait|await)\b.*\b(?:process|approv|deliver|decision|repl|respon|arriv)/i, 7],
+];
+const DAYS_IN: Record<string, number> = { day: 1, week: 7, month: 30 };
+
+/** Steps with hands-on minutes, and with the time that merely passes turned into waits. */
+export function timed(items: OutlineStep[]): Unlinked[] {
+  let pause = 0;
+  return items.map((item) => {
+    const { title, detail, phase, timing = "" } = item;
+    const isPassive = AWAITS.test(title) || LEAVES.test(title);
+    const own = isPassive ? pauseOf(item) : 0;
+    const waitDays = AWAITS.test(title) ? Math.max(pause, own) : pause;
+    pause = AWAITS.test(title) ? 0 : own;
+    if (!isPassive || (own === 0 && !/^(?:wait|let|allow|leave)\b/i.test(title))) {
+      return { title, detail, phase, minutes: handsOn(item), waitDays };
+    }
+    const howLong = timing && !/\d/.test(detail ?? "") ? ` (${timing})` : "";
+    return { title, detail: detail && detail + howLong, phase, minutes: SHORTEST_STEP, waitDays };
+  });
+}
+
+function pauseOf({ title, detail = "", timing = "" }: OutlineStep): number {
+  const text = `${title}: ${detail} ${timing}`;
+  const minutes = Math.max(minutesIn(detail) ?? 0, minutesIn(timing) ?? 0);
+  const stated = daysIn(text) ?? (minutes >= OVERNIGHT ? Math.ceil(minutes / 1440) : undefined);
+  const days = stated ?? UNSTATED_WAITS.find(([sign]) => sign.test(text))?.[1] ?? 0;
+  return Math.min(days, LONGEST_WAIT_DAYS);
+}
+
+/** "2-3 days" of work is how long it stays on one's mind, at about an hour a day. */
+function handsOn({ minutes, timing = "" }: OutlineStep): number {
+  const estimate = minutes ?? ((daysIn(timing) ?? 0) * 60 || DEFAULT_MINUTES);
+  const rounded = Math.ceil(estimate / SHORTEST_STEP) * SHORTEST_STEP;
+  return Math.min(rounded, LONGEST_STEP);
+}
+
+/** The first span of days, weeks or months in a text. A range gives its middle. */
+function daysIn(text: string): number | undefined {
+  const [, low, high = low, unit] =
+    /(\d+)(?: ?(?:-|to) ?(\d+))? (?:business |working )?(day|week|month)s?\b/.exec(
+      normalized(text).replace(/\b(?:a few|several)\b/g, "3"),
+    ) ?? [];
+  return unit ? Math.round(((Number(low) + Number(high)) / 2) * DAYS_IN[unit]!) : undefined;
+}
+
+const THE_DAY = /\b(?!every|each|rest|next|per|one|any)(\p{L}+) day\b(?! before)/iu;
+const THE_EVENT = /^(?:host|hold|attend|perform|(?:take|sit|run) the)\b/i;
+const THE_EVE = /\b(?:day|night|evening) before\b/i;
+
+export const namesTheDay = ({ title }: Pick<Step, "title">): boolean => THE_DAY.test(title);
+
+/**
+ * Fixes the event on its date, and holds back what is done that day or the one before. With no
+ * `sameDay` from the model, the titles must show which step is the event.
+ */
+export function withEvent<S extends Unlinked>(steps: S[], date: Day, sameDay: S[] = []): S[] {
+  const candidates = (sameDay.length > 0 ? sameDay : steps).filter(({ repeat }) => !repeat);
+  const event =
+    candidates.findLast((step) => namesTheDay(step) || THE_EVENT.test(step.title)) ??
+    sameDay.at(-1);
+  if (!event) return steps;
+  return steps.map((step, at) => {
+    const free = { ...step, on: undefined, daysBefore: undefined };
+    if (step === event) return { ...free, on: date };
+    if (at > steps.indexOf(event) || step.repeat) return free;
+    if (sameDay.includes(step)) return { ...free, daysBefore: 0 };
+    return THE_EVE.test(`${step.title} ${step.detail}`) ? { ...free, daysBefore: 1 } : free;
+  });
+}
