@@ -22,15 +22,20 @@ export interface Entry {
 export interface Arrangement {
   workload: Workload;
   attempt: Attempt;
-  /** The refs of steps that are placed on today although that work has been ticked off. */
-  ticked: Set<string>;
+  /** By ref, the minutes that are placed on today although they have been ticked off. */
+  ticked: Map<string, number>;
 }
 
 export function arrange(plans: Plan[], minute: number, setting: Setting & FreeDays): Arrangement {
   const date = fromDayNumber(setting.today);
   const entries = plans.flatMap((plan) => entriesOf(plan, setting.pace, date, date));
   const without = (undone: Entry[]): Arrangement => {
-    const ticked = new Set(undone.map(({ plan, step }) => refOf(plan, step)));
+    const ticked = new Map(
+      undone.map(({ plan, step, minutes }) => [
+        refOf(plan, step),
+        isSitting(step) ? minutes : NEVER,
+      ]),
+    );
     const changed = new Set(undone.map(({ plan }) => plan));
     const before = (plan: Plan): Plan => ({
       ...plan,
@@ -85,6 +90,9 @@ export function entriesOf(plan: Plan, pace: Pace, from: Day, to: Day): Entry[] {
   return entries;
 }
 
+/** Of a step that has work recorded: that work did not finish it. */
+const isSitting = (step: Step): boolean => isOpen(step) && !step.repeat;
+
 /** The step before anything was recorded on that day. */
 function rewound(step: Step, date: Day): Step {
   const sessions = step.sessions?.filter(({ day, movedTo }) => day !== date || movedTo);
@@ -118,8 +126,8 @@ function wasListed({ workload, attempt }: Arrangement): (entry: Entry) => boolea
   return ({ plan, step, minutes }) => {
     const share = listed.get(refOf(plan, step));
     if (!share) return false;
-    const isSitting = isOpen(step) && !step.repeat;
-    return isSitting ? !share.isWhole && share.minutes === minutes : share.isWhole;
+    if (!isSitting(step)) return share.isWhole;
+    return minutes < share.minutes || (minutes === share.minutes && !share.isWhole);
   };
 }
 

@@ -2,7 +2,7 @@
 import type { Plan } from "../plan/plan.ts";
 import type { Diary, Gap } from "./diary.ts";
 import type { Demand, Sitting } from "./pacing.ts";
-import { type Target, WHOLE_DAY_SEARCH } from "./targets.ts";
+import { type Starts, type Target, WHOLE_DAY_SEARCH } from "./targets.ts";
 import { ALWAYS, isOn, NEVER, type Task } from "./tasks.ts";
 
 /** A shorter piece of a long step is not worth sitting down for. */
@@ -11,6 +11,8 @@ const SHORTEST_REMAINDER = 15;
 /** From this many days after it was made, a plan's start comes before others' margins. */
 const DAYS_TO_START = 3;
 const DAYS_OF_NEGLECT = 5;
+/** How many of a plan's steps are tried for a gap. It keeps a very wide plan quick. */
+const STEPS_A_PLAN = 12;
 
 /** How the days are filled. The first approach tried is the relaxed one. */
 export interface Approach {
@@ -20,14 +22,16 @@ export interface Approach {
   scraps?: number;
   /** Plans that will be late anyway, and give way to those that need not be. */
   yielding: ReadonlySet<Plan>;
-  /** Days by which hurried tasks are moved up the queue. */
-  headStarts?: ReadonlyMap<Task, number>;
+  /** Replaces the urgency of tasks' targets. */
+  urgencies?: ReadonlyMap<Task, number> | undefined;
 }
 
 /** A task while the days are being filled. */
 export interface Job {
   task: Task;
   target: Target;
+  starts: Starts;
+  urgency: number;
   lane: Lane;
   demand: Demand | undefined;
   left: number;
@@ -45,7 +49,7 @@ export interface Job {
 /** One plan's jobs. */
 export interface Lane {
   start: number;
-  /** Those that wait for no other step. */
+  /** Those that wait for no other step, the most urgent first. */
   ready: Job[];
   /** Those with an aim, in its order. */
   dated: Job[];
@@ -75,9 +79,12 @@ const CLAIM = { must: 0, start: 1, pressed: 2, late: 3, timely: 4, paced: 5, spa
 export function choose(lanes: Lane[], today: Today): Choice | undefined {
   let best: Choice | undefined;
   for (const lane of lanes) {
+    let seen = 0;
     for (const job of lane.ready) {
       const claim = claimOf(job, today);
-      if (claim === undefined || (best && compare(job, claim, best, today.approach) > 0)) continue;
+      if (claim === undefined) continue;
+      if (++seen > STEPS_A_PLAN) break;
+      if (best && compare(job, claim, best) > 0) continue;
       const fit = fitOf(job, today);
       if (fit) best = { job, claim, gap: fit.gap, minutes: fit.minutes };
     }
@@ -92,17 +99,17 @@ const isHurried = ({ task }: Job, { day, approach }: Today): boolean =>
   day <= task.due && task.due <= approach.hurryUntil && !approach.yielding.has(task.plan);
 
 export function claimOf(job: Job, today: Today): number | undefined {
-  const { task, target, lane } = job;
+  const { task, target, starts, lane } = job;
   const { day } = today;
   if (!isAllowed(job, day)) return undefined;
   if (isHurried(job, today)) return CLAIM.must;
   if (day > task.due) return CLAIM.late;
   if (task.due !== NEVER && today.approach.yielding.has(task.plan)) return CLAIM.late;
-  if (day >= target.lastChance) return CLAIM.must;
-  if (target.timing === "late") return day >= target.startBy ? CLAIM.pressed : undefined;
+  if (day >= starts.lastChance) return CLAIM.must;
+  if (target.timing === "late") return day >= starts.startBy ? CLAIM.pressed : undefined;
   const isUnstarted = lane.last.day === ALWAYS;
   if (isUnstarted && day >= lane.start + DAYS_TO_START) return CLAIM.start;
-  if (day >= target.startBy || target.aim <= today.pressedUntil) return CLAIM.pressed;
+  if (day >= starts.startBy || target.aim <= today.pressedUntil) return CLAIM.pressed;
   if (isUnstarted || target.timing === "prompt") return CLAIM.timely;
   if (target.aim === NEVER) {
     return day >= lane.last.day + DAYS_OF_NEGLECT ? CLAIM.timely : CLAIM.spare;
@@ -113,13 +120,11 @@ export function claimOf(job: Job, today: Today): number | undefined {
 }
 
 /** Urgent work goes by its date. The rest takes turns. */
-function compare(job: Job, claim: number, best: Choice, { headStarts }: Approach): number {
+function compare(job: Job, claim: number, best: Choice): number {
   if (claim !== best.claim) return claim - best.claim;
   const other = best.job;
-  const urgency = ({ task, target }: Job): number =>
-    target.urgency - (headStarts?.get(task) ?? 0) * 2000;
   const byDate =
-    claim <= CLAIM.late ? urgency(job) - urgency(other) : job.target.aim - other.target.aim;
+    claim <= CLAIM.late ? job.urgency - other.urgency : job.target.aim - other.target.aim;
   return (
     byDate ||
     job.lane.last.day - other.lane.last.day ||
@@ -132,17 +137,18 @@ function compare(job: Job, claim: number, best: Choice, { headStarts }: Approach
 function fitOf(job: Job, today: Today): { gap: Gap; minutes: number } | undefined {
   const { task, target, left } = job;
   const { day, gaps, diary, approach } = today;
+  const scraps = isHurried(job, today) ? approach.scraps : undefined;
   let [widest, room] = [gaps[0], 0];
   for (const gap of gaps) {
     const usable = usableOf(gap, job, day);
     if (usable >= left) return { gap, minutes: left };
+    if (scraps && usable >= scraps) return { gap, minutes: usable };
     if (usable > room) [widest, room] = [gap, usable];
   }
-  if (!widest || room === 0) return undefined;
-  if (approach.scraps && isHurried(job, today)) {
-    return room >= approach.scraps ? { gap: widest, minutes: room } : undefined;
-  }
-  const inTime = day > task.due ? NEVER : target.wholeBy;
+  if (!widest || room === 0 || scraps) return undefined;
+  // Cutting it up to keep later steps whole is pointless once they cannot be in time anyway.
+  const ownLimit = day > task.due ? NEVER : task.due;
+  const inTime = day > job.starts.lastChance ? ownLimit : target.wholeBy;
   const isBegun = left < task.minutes || task.step.took !== undefined;
   const lastDay = Math.min(inTime, day + (isBegun ? 1 : WHOLE_DAY_SEARCH));
   if (fitsWhole(job, day + 1, lastDay, diary)) return undefined;

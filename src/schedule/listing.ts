@@ -42,7 +42,7 @@ export function listingOf(plans: Plan[], arrangement: Arrangement, minute: numbe
   const { today } = setting;
   const refOfTask = ({ plan, step }: Task): string => refOf(plan, step);
   const isToDo = ({ task, day }: Piece): boolean => day !== today || !ticked.has(refOfTask(task));
-  const pieces = attempt.pieces.filter(isToDo);
+  const pieces = withoutTicked(attempt.pieces, ticked, today);
   const onDay = groupedBy(pieces, ({ day }) => day);
   const ofStep = groupedBy(pieces, ({ task }) => refOfTask(task));
   const routines = groupedBy([...rhythms.values()], ({ task }) => refOfTask(task));
@@ -95,10 +95,25 @@ export function listingOf(plans: Plan[], arrangement: Arrangement, minute: numbe
     },
     current(trouble) {
       const plan = byId.get(trouble.plan.id)!;
-      const isOver = "step" in trouble && ticked.has(refOf(plan, trouble.step));
+      const isOver = "step" in trouble && ticked.get(refOf(plan, trouble.step)) === NEVER;
       return isOver ? [] : [{ ...trouble, plan }];
     },
   };
+}
+
+/** Takes what has been done from the front of today's pieces. */
+function withoutTicked(pieces: Piece[], ticked: Map<string, number>, today: number): Piece[] {
+  const owed = new Map(ticked);
+  return pieces.flatMap((piece) => {
+    if (piece.day !== today) return [piece];
+    const { task, minutes, at } = piece;
+    const ref = refOf(task.plan, task.step);
+    const done = Math.min(owed.get(ref) ?? 0, minutes);
+    if (done === 0) return owed.has(ref) && minutes === 0 ? [] : [piece];
+    owed.set(ref, owed.get(ref)! - done);
+    const resumes = at === undefined || task.at !== undefined ? at : at + done;
+    return done < minutes ? [{ ...piece, minutes: minutes - done, at: resumes }] : [];
+  });
 }
 
 const timeOf = (minute: number): string =>

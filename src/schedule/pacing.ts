@@ -3,7 +3,7 @@
 import { isOpen, type Plan } from "../plan/plan.ts";
 import { toDayNumber } from "../time/day.ts";
 import { type Diary, runningTotal } from "./diary.ts";
-import type { Target } from "./targets.ts";
+import type { Starts, Target } from "./targets.ts";
 import { ALWAYS, NEVER, type Setting, type Task } from "./tasks.ts";
 
 /** Work towards a deadline is never left for longer, however far off that is. */
@@ -24,6 +24,7 @@ export interface Sitting {
 interface Work {
   task: Task;
   target: Target;
+  starts: Starts;
   left: number;
 }
 
@@ -64,12 +65,17 @@ export function restRule(sittings: Sitting[], { today, freeOn }: Setting): RestR
     if (day < origin || minutes === 0) return day;
     const start = freeUntil(day - 1) + freeOn(day) * INTO_THE_DAY;
     let [before, resumes, latest] = [minutes, Infinity, NEVER];
-    for (const { task, target, left } of work) {
+    for (const {
+      task,
+      target,
+      starts: { landsOn },
+      left,
+    } of work) {
       if (left === 0) continue;
-      if (target.aim > day && target.timing === "paced") {
+      if (landsOn > day && target.timing === "paced") {
         const share = minutes / (before + Math.max(left - minutes, 0));
-        resumes = Math.min(resumes, start + (freeUntil(target.aim) - start) * share);
-        latest = Math.min(latest, target.aim, task.event ? NEVER : day + LONGEST_REST);
+        resumes = Math.min(resumes, start + (freeUntil(landsOn) - start) * share);
+        latest = Math.min(latest, landsOn, task.event ? NEVER : day + LONGEST_REST);
       }
       before += left;
     }

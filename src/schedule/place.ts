@@ -53,6 +53,7 @@ export function place(workload: Workload, approach: Approach): Placing {
     const { task, lane } = job;
     pieces.push({ task, day: on, minutes, at, isLast: minutes === job.left });
     job.left -= minutes;
+    if (job.left > 0) job.starts = job.target.startsFor(job.left);
     if (job.demand) job.demand.left -= minutes;
     if (on > task.due) job.short += minutes;
     if (!task.step.on) {
@@ -62,7 +63,7 @@ export function place(workload: Workload, approach: Approach): Placing {
     if (job.left > 0) return;
     unplaced--;
     job.end = day;
-    lane.ready = lane.ready.filter((other) => other !== job);
+    if (task.fixed === NEVER) lane.ready.splice(lane.ready.indexOf(job), 1);
     const inherited = job.ready === day ? job.readyAt : 0;
     finished.push([job, at === undefined || on < day ? inherited : at + minutes]);
   };
@@ -83,7 +84,7 @@ export function place(workload: Workload, approach: Approach): Placing {
     const { fixed, step, at } = job.task;
     const happens = Math.max(fixed, job.ready);
     if (step.repeat) begin(job);
-    else if (fixed === NEVER) job.lane.ready.push(job);
+    else if (fixed === NEVER) enqueue(job);
     else if (happens <= day) work(job, job.left, at, fixed);
     else if (!comingUp.get(happens)?.push(job)) comingUp.set(happens, [job]);
   };
@@ -115,6 +116,7 @@ export function place(workload: Workload, approach: Approach): Placing {
     for (let next = choose(contenders, today); next; next = choose(contenders, today)) {
       work(next.job, next.minutes, take(next.gap, next.minutes));
       settle();
+      if (totalOf(free) === 0) break;
     }
   };
   /** What an event still needs is done on its day, whether there is time or not. */
@@ -129,7 +131,8 @@ export function place(workload: Workload, approach: Approach): Placing {
   };
 
   for (const job of jobs) if (job.task.needs.length === 0) release(job);
-  for (; unplaced > 0 && day <= setting.horizon; day++) {
+  for (; day <= setting.horizon; day++) {
+    if (unplaced === 0) break;
     gaps = undefined;
     for (const job of comingUp.get(day) ?? []) release(job);
     settle();
@@ -145,12 +148,17 @@ export function place(workload: Workload, approach: Approach): Placing {
   return { jobs, pieces, begins };
 }
 
+function enqueue(job: Job): void {
+  const { ready } = job.lane;
+  ready.splice(ready.findLastIndex(({ urgency }) => urgency <= job.urgency) + 1, 0, job);
+}
+
 const endOfRoutine = (routine: Task, next: Task, begins: number): number =>
   Math.max(soonestEnd(routine, next), begins);
 
 function jobsOf(
   { plans, restAfter, setting }: Workload,
-  { yielding }: Approach,
+  { yielding, urgencies }: Approach,
 ): { jobs: Job[]; lanes: Lane[]; demands: Demand[] } {
   const jobs: Job[] = Array.from({
     length: plans.reduce((sum, { tasks }) => sum + tasks.length, 0),
@@ -171,6 +179,8 @@ function jobsOf(
       const job: Job = {
         task,
         target,
+        starts: target.starts,
+        urgency: urgencies?.get(task) ?? target.urgency,
         lane,
         demand: isDated && !yielding.has(plan) ? demandOf(task, target) : undefined,
         left: task.minutes,

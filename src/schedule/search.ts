@@ -1,14 +1,24 @@
 // Finds a way to meet every date that can be met, giving up as little comfort as it must.
 import type { Plan } from "../plan/plan.ts";
+import { MINUTES_PER_DAY } from "../time/week.ts";
 import type { Approach, Job } from "./choose.ts";
 import { place, type Placing, type Workload } from "./place.ts";
-import { ALWAYS, NEVER, type Task } from "./tasks.ts";
+import { ALWAYS, EVERY_DAY, isOn, NEVER, type Task } from "./tasks.ts";
 
 /** How many tasks may be placed in all, over every attempt. It keeps a huge workload quick. */
 const EFFORT = 6000;
-/** The smallest gaps worth filling when a date is at stake, and when nothing else will do. */
-const SCRAPS = [15, 5];
-const REORDERINGS = 6;
+/**
+ * The attempts after the relaxed one. `scraps` is as in an approach. One with a `lead` takes its
+ * order from the attempt before, and brings steps that only some weekdays allow that many days on.
+ */
+const ATTEMPTS: { scraps?: number; lead?: number }[] = [
+  {},
+  { lead: 0 },
+  { scraps: 15 },
+  { scraps: 15, lead: 0 },
+  { scraps: 5 },
+  ...[0, 0, 3, 7, 14].map((lead) => ({ scraps: 5, lead })),
+];
 const PLANS_TO_YIELD = 3;
 
 export interface Attempt extends Placing {
@@ -36,15 +46,15 @@ export function search(workload: Workload): Attempt {
   const bestWith = (yielding: ReadonlySet<Plan>): Attempt => {
     let best = attempt({ hurryUntil: ALWAYS, yielding });
     let [latest, hurryUntil] = [best, ALWAYS];
-    const headStarts = new Map<Task, number>();
-    const tries = [undefined, undefined, ...SCRAPS, ...Array<number>(REORDERINGS).fill(SCRAPS[1]!)];
-    for (const [round, scraps] of tries.entries()) {
+    for (const { scraps, lead } of ATTEMPTS) {
       if (effort < 0 || atStake(best, yielding) < workload.setting.today) break;
       hurryUntil = Math.max(hurryUntil, atStake(latest, yielding));
-      if (round === 1 || round > 3) moveUp(latest, headStarts);
-      if (round === 2) headStarts.clear();
-      latest = attempt({ hurryUntil, yielding, scraps, headStarts });
-      if (isBetter(latest, best)) best = latest;
+      const approach: Approach = { hurryUntil, yielding, scraps };
+      if (lead !== undefined)
+        approach.urgencies = packedBackwards(latest, approach, lead, workload);
+      latest = attempt(approach);
+      // Scraps of steps are worth it only if they save a date.
+      if (scraps ? latest.late.size < best.late.size : isBetter(latest, best)) best = latest;
     }
     return best;
   };
@@ -75,13 +85,39 @@ function judged(placing: Placing, horizon: number): Attempt {
   return { ...placing, late, short };
 }
 
-/** Gives what was late, and all that it needs, a day's head start in the next attempt. */
-function moveUp({ late }: Attempt, headStarts: Map<Task, number>): void {
-  const tasks = new Set([...late.values()].flat().map(({ task }) => task));
-  for (const task of tasks) {
-    headStarts.set(task, (headStarts.get(task) ?? 0) * 2 + 1);
-    for (const link of task.needs) tasks.add(link.task);
+/**
+ * Packs the hurried work against its dates, in the order that an attempt finished it. Where each
+ * task then ends is a better urgency than its target's, which ignores all other work.
+ */
+function packedBackwards(
+  { pieces }: Attempt,
+  { hurryUntil, yielding }: Approach,
+  lead: number,
+  { diary, setting }: Workload,
+): Map<Task, number> {
+  const taken = new Map<number, number>();
+  const [starts, ends] = [new Map<Task, number>(), new Map<Task, number>()];
+  for (const { task, isLast } of pieces.toReversed()) {
+    if (!isLast || task.fixed !== NEVER || task.due > hurryUntil || yielding.has(task.plan))
+      continue;
+    let day = task.leadsTo.reduce(
+      (last, { task: next, wait }) => Math.min(last, (starts.get(next) ?? NEVER) - wait),
+      task.due,
+    );
+    if (task.weekdays !== EVERY_DAY) day -= lead;
+    for (let left = task.minutes; ; day--) {
+      const used = taken.get(day) ?? 0;
+      // What does not fit piles up on the days before today, and so comes first.
+      const all = day < setting.today ? MINUTES_PER_DAY : diary.roomOn(day).total;
+      const minutes = isOn(task.weekdays, day) ? Math.min(all - used, left) : 0;
+      if (minutes > 0 && !ends.has(task)) ends.set(task, day - used / (MINUTES_PER_DAY + 1));
+      taken.set(day, used + minutes);
+      left -= minutes;
+      if (left <= 0) break;
+    }
+    starts.set(task, day);
   }
+  return ends;
 }
 
 function heaviestFirst({ late }: Attempt, { plans }: Workload): Plan[] {

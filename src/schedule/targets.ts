@@ -1,5 +1,6 @@
 // When each task should be done, to leave a margin before its date, and when it must be.
 import type { Plan, Step } from "../plan/plan.ts";
+import { MINUTES_PER_DAY } from "../time/week.ts";
 import { type Diary, totalOf } from "./diary.ts";
 import { isOn, NEVER, numberOf, type Setting, startOf, type Task } from "./tasks.ts";
 
@@ -9,19 +10,27 @@ export const WHOLE_DAY_SEARCH = 14;
 const JUST_BEFORE = 3;
 const LAST_MINUTE = { steps: 2, minutes: 60 };
 
+/** These depend on how much of a task is left. */
+export interface Starts {
+  /** The last day to begin it and still meet its aim and those of the steps after it. */
+  startBy: number;
+  /** The day of its last sitting if it begins then. */
+  landsOn: number;
+  /** The last day to begin it at all. */
+  lastChance: number;
+}
+
 export interface Target {
   /** The day by which it should be finished. NEVER for work with no date. */
   aim: number;
-  /** The last day to begin it whole and still meet its aim and those of the steps after it. */
-  startBy: number;
   /** The last day to finish it if the steps after it are to be whole and in time. */
   wholeBy: number;
-  /** The last day to begin it at all. */
-  lastChance: number;
-  /** Orders tasks by the moment when they must be finished. */
+  /** The moment by which it must be finished, in days. */
   urgency: number;
   /** `prompt` is done as soon as it may be, and `late` no sooner than it should be. */
   timing: "paced" | "prompt" | "late";
+  starts: Starts;
+  startsFor: (left: number) => Starts;
 }
 
 /** A moment counted backwards: a day, less the minutes at its end that later steps take. */
@@ -31,30 +40,41 @@ interface Mark {
 }
 
 const UNDATED: Mark = { day: NEVER, used: 0 };
-const orderOf = ({ day, used }: Mark): number => day * 2000 - used;
+const orderOf = ({ day, used }: Mark): number => day - used / (MINUTES_PER_DAY + 1);
 
 /** A target for each of one plan's tasks. */
 export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target[] {
   const { plan, index: first } = tasks[0]!;
   const lastMinute = lastMinuteSteps(plan);
   const events = new Set(plan.steps!.filter(({ on }) => on).map(({ id }) => id));
-  const aims = aimsOf(tasks, lastMinute, setting);
+  const aims = aimsOf(tasks, lastMinute, setting).map((aim, at) =>
+    withRoom(tasks[at]!, aim, diary, setting.today),
+  );
   const dues = tasks.map(({ due }) => (due > setting.horizon ? NEVER : due));
-  const soft = latestMarks(tasks, aims, true, diary, setting);
-  const whole = latestMarks(tasks, dues, true, diary, setting);
-  const hard = latestMarks(tasks, dues, false, diary, setting);
-  return tasks.map(({ step, due, index }) => {
+  const soft = latestEnds(tasks, aims, true, diary, setting);
+  const whole = latestEnds(tasks, dues, true, diary, setting);
+  const hard = latestEnds(tasks, dues, false, diary, setting);
+  return tasks.map((task) => {
+    const { step, due, index } = task;
     const at = index - first;
     const isFollowUp = due === NEVER && step.after.some((id) => events.has(id));
     const isPrompt = step.from || isFollowUp || (step.daysBefore ?? NEVER) <= JUST_BEFORE;
     const otherwise = lastMinute.has(step) && aims[at] !== NEVER ? "late" : "paced";
+    const startsFor = (left: number): Starts => {
+      const inOne = wholeStart(task, left, soft[at]!, diary, setting);
+      return {
+        startBy: (inOne ?? splitStart(task, left, soft[at]!, diary, setting)).day,
+        landsOn: (inOne ?? soft[at]!).day,
+        lastChance: splitStart(task, left, hard[at]!, diary, setting).day,
+      };
+    };
     return {
       aim: aims[at]!,
-      startBy: soft[at]!.start.day,
-      wholeBy: whole[at]!.end.day,
-      lastChance: hard[at]!.start.day,
-      urgency: orderOf(hard[at]!.end),
+      wholeBy: whole[at]!.day,
+      urgency: orderOf(hard[at]!),
       timing: isPrompt ? "prompt" : otherwise,
+      starts: startsFor(task.minutes),
+      startsFor,
     };
   });
 }
@@ -112,33 +132,55 @@ function aimsOf(tasks: Task[], lastMinute: Set<Step>, setting: Setting): number[
   return aims;
 }
 
-/** The latest that each task can begin and end, were its chain of steps all there is to do. */
-function latestMarks(
+/** A long step takes a day from its margin rather than come over a week early. */
+function withRoom(
+  { minutes, weekdays, due }: Task,
+  aim: number,
+  { roomOn }: Diary,
+  today: number,
+): number {
+  if (aim === NEVER || aim < today) return aim;
+  const fits = (day: number): boolean => isOn(weekdays, day) && roomOn(day).longest >= minutes;
+  for (let day = aim; day > aim - 7 && day >= today; day--) if (fits(day)) return aim;
+  for (let day = aim + 1; day < Math.min(due, aim + 7); day++) if (fits(day)) return day;
+  return aim;
+}
+
+/** The latest that each task can end, were its chain of steps all there is to do. */
+function latestEnds(
   tasks: Task[],
   limits: number[],
   keepWhole: boolean,
   diary: Diary,
-  { today }: Setting,
-): { start: Mark; end: Mark }[] {
+  setting: Setting,
+): Mark[] {
   const first = tasks[0]!.index;
-  const marks = tasks.map(() => ({ start: UNDATED, end: UNDATED }));
+  const [starts, ends] = [tasks.map(() => UNDATED), tasks.map(() => UNDATED)];
   for (let at = tasks.length - 1; at >= 0; at--) {
     const task = tasks[at]!;
     if (limits[at] === NEVER || task.fixed !== NEVER || task.step.repeat) continue;
     let end = { day: limits[at]!, used: 0 };
     for (const { task: next, wait } of task.leadsTo) {
-      const { start } = marks[next.index - first]!;
+      const start = starts[next.index - first]!;
       const mark = wait > 0 ? { day: start.day - wait, used: 0 } : start;
       if (orderOf(mark) < orderOf(end)) end = mark;
     }
-    const whole = keepWhole && end.day >= today ? wholeStart(task, end, diary) : undefined;
-    marks[at] = { start: whole ?? splitStart(task, end, diary, today), end };
+    while (!isOn(task.weekdays, end.day)) end = { day: end.day - 1, used: 0 };
+    const whole = keepWhole ? wholeStart(task, task.minutes, end, diary, setting) : undefined;
+    starts[at] = whole ?? splitStart(task, task.minutes, end, diary, setting);
+    ends[at] = end;
   }
-  return marks;
+  return ends;
 }
 
-function wholeStart(task: Task, end: Mark, { roomOn }: Diary): Mark | undefined {
-  const { minutes, weekdays, earliest } = task;
+function wholeStart(
+  { weekdays, earliest }: Task,
+  minutes: number,
+  end: Mark,
+  { roomOn }: Diary,
+  { today }: Setting,
+): Mark | undefined {
+  if (end === UNDATED || end.day < today) return undefined;
   for (let day = end.day; day >= earliest && day > end.day - WHOLE_DAY_SEARCH; day--) {
     const used = minutes + (day === end.day ? end.used : 0);
     const { total, longest } = roomOn(day);
@@ -147,10 +189,17 @@ function wholeStart(task: Task, end: Mark, { roomOn }: Diary): Mark | undefined 
   return undefined;
 }
 
-function splitStart({ minutes, weekdays }: Task, end: Mark, diary: Diary, today: number): Mark {
+function splitStart(
+  { weekdays }: Task,
+  minutes: number,
+  end: Mark,
+  { roomOn }: Diary,
+  { today }: Setting,
+): Mark {
+  if (end === UNDATED) return end;
   let { day, used } = end;
   for (let left = minutes; day >= today; day--, used = 0) {
-    const room = isOn(weekdays, day) ? diary.roomOn(day).total - used : 0;
+    const room = isOn(weekdays, day) ? roomOn(day).total - used : 0;
     if (left <= room) return { day, used: used + left };
     left -= Math.max(room, 0);
   }

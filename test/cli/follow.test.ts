@@ -34,7 +34,7 @@ describe("today", () => {
       Goal 1
         ○ 1.1  45m  Do part 1.1
 
-      ! Plan 1 (Goal 1) is 9 days behind its deadline, Sun 7 Feb. Try: task-helper revise 1 "fit the time left"
+      ! Plan 1 (Goal 1) is 9 days behind its deadline, Sun 7 Feb: 3h short. Try: task-helper revise 1 "fit the time left"
       "
     `);
   });
@@ -47,7 +47,7 @@ describe("today", () => {
     async (now, dates) => {
       const { th, seed, env, json } = await sandbox();
       Object.assign(env, { TZ: "America/New_York", TEST_NOW: now });
-      seed([entry(1, steps(3, { minutes: 120 }))]);
+      seed([entry(1, [{ minutes: 20 }, ...steps(2, { minutes: 120 })])]);
       expect((await json("today")).date).toBe(dates[0]);
       expect((await json("show")).steps.map(({ date }) => date)).toEqual(dates);
       const starts = (await th("export", "--format", "ics")).stdout.match(
@@ -143,7 +143,7 @@ describe("edit, archive and the timeline", () => {
       "--on",
       "tomorrow",
     );
-    expect(stdout).toMatch(/◆ 1.4 {2}Tue 5 Jan {2}1h30 {2}Race[^]*2 days behind: 1.4 is fixed/);
+    expect(stdout).toMatch(/◆ 1.4 {2}Tue 5 Jan {2}1h30 {2}Race[^]*2 days behind for 1.4/);
     expect((await json("edit", "1.4", "--on", "none")).steps[3]).toMatchObject({
       date: "2027-01-07",
     });
@@ -174,8 +174,8 @@ describe("edit, archive and the timeline", () => {
       "Plan 1  Goal 1               due Sun 31 Jan · 3 steps · 7h40
 
                        4 Jan  11 Jan 18 Jan 25 Jan
-      1.1 Do part 1.1  ████   ·      ·      ·     │
-      1.2 Do part 1.2  ·      ·    █ ·      ·     │
+      1.1 Do part 1.1  █      █      █ █    ·     │
+      1.2 Do part 1.2  ·      ·      ·      ·    █│
       1.3 Do part 1.3  ·      ·      ·      ·     ◆
 
       █ work, ◆ fixed date, │ deadline

@@ -33,7 +33,7 @@ it("takes three goals, through two weeks away, to their end", async () => {
   gemini.queue(planOf([...RUNS, RACE]), planOf(MOVE), planOf(PROJECT));
   await th("Train for a 10k", "--by", "14 March", ...simple);
   await th("Move house in six weeks", ...simple);
-  expect(prompt()).toMatch(/tue,thu,sun=2h[^]*Other plans need \dh/);
+  expect(prompt()).toMatch(/tue,thu,sun=2h[^]*at most \d+h/);
   await th(
     "plan",
     "--file",
@@ -60,7 +60,7 @@ it("takes three goals, through two weeks away, to their end", async () => {
   gemini.queue(planOf([...RUNS.slice(finished.length, 5), { ...RACE, after: [5] }]));
   await th("revise", "1", "away for two weeks", "--yes");
   expect(history()[0].steps.slice(0, finished.length)).toEqual(finished);
-  expect((await json("today")).behind.filter(({ kind }) => kind !== "idle")).toEqual([]);
+  expect((await json("today")).behind).toEqual([]);
 
   await liveUntil("2027-04-01");
   const [run, move] = history();

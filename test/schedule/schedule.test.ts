@@ -1,52 +1,284 @@
-import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { schedule } from "../../src/schedule/schedule.ts";
-import { addDays, daysBetween, toDayNumber, weekdayOfNumber } from "../../src/time/day.ts";
+import { MONDAY } from "../../bench/lives.ts";
+import { refOf } from "../../src/plan/plan.ts";
+import { calendarOf } from "../../src/schedule/calendar.ts";
+import { overtimeOf, schedule } from "../../src/schedule/schedule.ts";
+import { addDays, daysBetween } from "../../src/time/day.ts";
+import { readWeek } from "../../src/time/week.ts";
 import { entry } from "../support/entries.ts";
 
-const MONDAY = "2027-01-04";
-const HOUR_A_DAY = Array(7).fill(60);
+const day = (offset) => addDays(MONDAY, offset);
+const many = (count, fields = {}) => Array.from({ length: count }, () => ({ ...fields }));
+const hours = (count, fields = {}) => many(count, { minutes: 60, ...fields });
+const DAILY = { repeat: { every: "day" } };
+const WEEKLY = { repeat: { every: "week" } };
 
-/** For each plan, each step's days counted from Monday. */
-function days(plans, week = HOUR_A_DAY, today = MONDAY) {
-  const { slotsOf } = schedule(plans, week, today);
-  return plans.map(({ steps }) =>
-    steps.map((step) =>
-      slotsOf(step)
-        .map(({ date }) => daysBetween(MONDAY, date))
-        .join("+"),
-    ),
-  );
+/** Days are counted from Monday 4 January 2027. */
+function scheduled(plans, { free = "daily=1h", on = 0, hour = 9, away, busy } = {}) {
+  const week = readWeek(free);
+  const calendar = calendarOf({ week, away, busy });
+  const made = schedule(plans, { calendar, week, today: day(on), minute: hour * 60 });
+  const daysOf = (ref) => made.slotsOf(ref).map(({ date }) => daysBetween(MONDAY, date));
+  const dayAt = (offset) => made.days(day(offset), day(offset))[0];
+  return {
+    ...made,
+    daysOf,
+    dayAt,
+    refsOn: (offset) => dayAt(offset).slots.map(({ plan, step }) => refOf(plan, step)),
+    /** For each plan, each step's days. */
+    all: () => plans.map((plan) => plan.steps.map((step) => daysOf(refOf(plan, step)).join("+"))),
+  };
 }
 
-const hours = (count, fields = {}) =>
-  Array.from({ length: count }, () => ({ minutes: 60, ...fields }));
+describe("events", () => {
+  const DINNER = [
+    { minutes: 45, daysBefore: 0 },
+    { minutes: 90 },
+    { minutes: 180, on: day(5), at: "19:00" },
+    { minutes: 30 },
+  ];
 
-describe("the schedule", () => {
-  it("puts the plan with least slack first, not the one that is due first", () => {
-    const relaxed = entry(1, hours(1), { deadline: addDays(MONDAY, 3) });
-    const tight = entry(2, hours(5, { after: [] }), { deadline: addDays(MONDAY, 5) });
-    expect(days([entry(0, hours(1)), relaxed, tight])).toEqual([
-      ["6"],
-      ["2"],
-      ["0", "1", "3", "4", "5"],
+  it("keeps what belongs on the day there, whatever is free, and what follows is not late", () => {
+    const { all, troubles, dayAt } = scheduled([entry(1, DINNER, { deadline: day(5) })]);
+    expect(all()).toEqual([["5", "5", "5", "6"]]);
+    expect(troubles).toEqual([]);
+    expect(overtimeOf(dayAt(5))).toBe(255);
+  });
+
+  it("puts what belongs just before an event on its eve", () => {
+    const steps = [...hours(6), ...many(2, { daysBefore: 1 }), { minutes: 480, on: day(54) }];
+    expect(
+      scheduled([entry(1, steps)])
+        .all()[0]
+        .slice(6),
+    ).toEqual(["53", "53", "54"]);
+  });
+
+  it("leaves an old plan's last small steps for the eve too, and spreads the rest", () => {
+    const steps = [...hours(6), { minutes: 30 }, { minutes: 20 }, { minutes: 480, on: day(54) }];
+    const [days] = scheduled([entry(1, steps)]).all();
+    expect(days.slice(6)).toEqual(["53", "53", "54"]);
+    expect(days.slice(0, 6).map((each) => Math.round(each / 10))).toEqual([0, 1, 2, 3, 4, 5]);
+  });
+
+  it("puts undone shopping on the day of the dinner, over budget", () => {
+    const plans = [entry(1, [{ minutes: 60 }, { minutes: 180, on: day(5), at: "19:00" }])];
+    const { refsOn, dayAt, troubles } = scheduled(plans, { on: 5 });
+    expect(refsOn(5)).toEqual(["1.1", "1.2"]);
+    expect(overtimeOf(dayAt(5))).toBe(180);
+    expect(troubles).toEqual([]);
+    expect(scheduled(plans, { on: 5, hour: 18.5 }).troubles).toMatchObject([{ minutes: 60 }]);
+  });
+
+  it("does not schedule what only led to an event that is over", () => {
+    const plan = (exam) => entry(1, [...hours(2), { on: day(2), ...exam }, {}]);
+    const sat = scheduled([plan({ status: "done", finishedOn: day(2) })], { on: 3 });
+    expect(sat.all()).toEqual([["", "", "", "3"]]);
+    expect(sat.troubles).toEqual([]);
+    expect(sat.isNeedless("1.2")).toBe(true);
+    const missed = scheduled([plan({})], { on: 5 });
+    expect(missed.all()).toEqual([["", "", "2", "5"]]);
+    expect(missed.troubles).toMatchObject([{ kind: "missed", days: 3 }]);
+  });
+
+  it("calls it a clash only when two times overlap", () => {
+    const at = (times) =>
+      times.map((time, id) => entry(id + 1, hours(1, { on: day(1), at: time })));
+    expect(scheduled(at(["10:00", "11:00"])).troubles).toEqual([]);
+    expect(scheduled(at(["10:00", "10:30"])).troubles).toMatchObject(many(2, { kind: "clash" }));
+  });
+});
+
+describe("routines", () => {
+  const until = (offset, repeat = {}) => ({
+    repeat: { every: "week", until: day(offset), ...repeat },
+  });
+
+  it("lets missed sessions lapse, keeps the days, and stops before the race", () => {
+    const race = entry(1, [{ ...WEEKLY, days: ["sun"] }, { on: day(27) }], { deadline: day(27) });
+    expect(scheduled([race]).daysOf("1.1")).toEqual([6, 13, 20]);
+    expect(scheduled([race], { on: 9 }).daysOf("1.1")).toEqual([13, 20]);
+  });
+
+  it("comes every day from the first, beside a plan that needs every minute", () => {
+    const plans = [entry(1, hours(9), { deadline: day(8) }), entry(2, [{ minutes: 10, ...DAILY }])];
+    expect(scheduled(plans).daysOf("2.1")).toEqual(Array.from({ length: 367 }, (_, at) => at));
+  });
+
+  it("spreads three a week over days that have room, the same on every day", () => {
+    const plans = [1, 2].map((id) => entry(id, [{ minutes: 45, ...until(13, { times: 3 }) }]));
+    expect(scheduled(plans).all()).toEqual([["0+2+4+7+9+11"], ["1+3+5+8+10+12"]]);
+    expect(scheduled(plans, { on: 8 }).all()).toEqual([["9+11"], ["8+10+12"]]);
+    expect(scheduled([plans[0]], { free: "tue,thu,sun=1h" }).all()).toEqual([["1+3+6+8+10+13"]]);
+  });
+
+  it("counts a session on another day towards the week's number", () => {
+    const steps = [{ ...until(13, { times: 2 }), sessions: [{ day: day(0) }, { day: day(1) }] }];
+    expect(scheduled([entry(1, steps)], { on: 2 }).all()).toEqual([["7+10"]]);
+  });
+
+  it("moves one session and no other", () => {
+    const sessions = [{ day: day(1), skipped: true, movedTo: day(4) }];
+    const { all, routineOf } = scheduled([entry(1, [{ ...until(13), days: ["tue"], sessions }])]);
+    expect(all()).toEqual([["4+8"]]);
+    expect([1, 4].map((offset) => routineOf("1.1").fallsOn(day(offset)))).toEqual([true, false]);
+  });
+
+  it("has no session on a day away, or on one that the calendar takes whole", () => {
+    const away = [{ from: day(1), to: day(2) }];
+    const busy = (date) => (date === day(4) ? [[0, 1440]] : []);
+    expect(scheduled([entry(1, [DAILY], { deadline: day(5) })], { away, busy }).all()).toEqual([
+      ["0+3+5"],
     ]);
   });
 
+  it("waits for its prerequisites, and is waited for until its last date", () => {
+    const steps = [
+      { minutes: 60, from: day(2) },
+      until(4, { every: "day" }),
+      until(6, { every: "day" }),
+      {},
+    ];
+    expect(scheduled([entry(1, steps)]).all()).toEqual([["2", "3+4", "5+6", "6"]]);
+  });
+
+  it("leaves time before the deadline for what follows it", () => {
+    const { daysOf, troubles } = scheduled([entry(1, [DAILY, ...hours(2)], { deadline: day(13) })]);
+    expect(daysOf("1.1").at(-1)).toBe(9);
+    expect(troubles).toEqual([]);
+  });
+
+  it("keeps a monthly one to its date, or the end of a shorter month", () => {
+    const monthly = { from: "2027-01-31", repeat: { every: "month", until: "2027-04-15" } };
+    const { slotsOf } = scheduled([entry(1, [monthly])]);
+    expect(slotsOf("1.1").map(({ date }) => date)).toEqual([
+      "2027-01-31",
+      "2027-02-28",
+      "2027-03-31",
+    ]);
+  });
+});
+
+describe("deadlines", () => {
   it("starts early what a long wait follows", () => {
-    const waits = entry(2, [{ minutes: 60 }, { minutes: 60, waitDays: 9 }], {
-      deadline: addDays(MONDAY, 9),
-    });
-    expect(days([entry(1, hours(2), { deadline: addDays(MONDAY, 4) }), waits])).toEqual([
+    const waits = entry(2, [{ minutes: 60 }, { minutes: 60, waitDays: 9 }], { deadline: day(9) });
+    expect(scheduled([entry(1, hours(2), { deadline: day(2) }), waits]).all()).toEqual([
       ["1", "2"],
       ["0", "9"],
     ]);
   });
 
-  it("splits only a step that is longer than the day", () => {
-    expect(days([entry(1, [{ minutes: 40 }, { minutes: 40 }, { minutes: 130 }])])).toEqual([
-      ["0", "1", "1+2+3"],
-    ]);
+  it("does not let a hopeless plan make another late", () => {
+    const plans = [
+      entry(1, hours(20), { deadline: day(3) }),
+      entry(2, hours(3), { deadline: day(6) }),
+    ];
+    expect(scheduled(plans).troubles).toMatchObject([{ plan: { id: 1 }, kind: "deadline" }]);
+  });
+
+  it("has study today for an exam that is 13 hours behind", () => {
+    const exam = entry(1, [...many(13, { minutes: 90 }), { minutes: 120, on: day(4) }]);
+    const plans = [exam, entry(2, [{ minutes: 35, ...DAILY }])];
+    const { refsOn, shortfallOf } = scheduled(plans, { free: "daily=2h" });
+    expect(refsOn(0)).toEqual(["2.1", "1.1"]);
+    expect(shortfallOf(1)).toBeGreaterThanOrEqual(13 * 90 - 4 * 85);
+    expect(shortfallOf(1)).toBeLessThan(15 * 60);
+  });
+
+  it.each([
+    ["too much work", entry(1, hours(5), { deadline: day(2) }), { days: 2, minutes: 120 }],
+    [
+      "too long a wait",
+      entry(1, [{}, { waitDays: 5 }], { deadline: day(2) }),
+      { days: 3, minutes: 0 },
+    ],
+    [
+      "an early event",
+      entry(1, [...hours(5), { on: day(1) }]),
+      { kind: "fixed-date", minutes: 210 },
+    ],
+  ])("says how far behind a plan is with %s", (_, plan, trouble) => {
+    expect(scheduled([plan]).troubles).toMatchObject([trouble]);
+  });
+
+  it("never calls a plan without dates behind", () => {
+    expect(scheduled([entry(1, hours(3))], { on: 60 }).troubles).toEqual([]);
+  });
+
+  it("gives a new plan the time that others can spare", () => {
+    const timeFor = (plans) => scheduled(plans).timeFor({ to: day(4) });
+    expect(timeFor([entry(1, hours(20), { deadline: day(60) }), entry(2, hours(50))])).toBe(300);
+    expect(timeFor([entry(1, hours(8), { deadline: day(9) })])).toBe(120);
+    expect(timeFor([entry(1, [{ minutes: 10, ...DAILY }])])).toBe(250);
+    expect(timeFor([entry(1, hours(8), { deadline: day(2) })])).toBe(120);
+  });
+});
+
+describe("pacing", () => {
+  it.each([
+    ["an event", [...hours(20), { minutes: 180, on: day(63) }], {}],
+    ["a deadline", hours(20), { deadline: day(63) }],
+  ])("spreads twenty hours over the nine weeks to %s, with a margin", (_, steps, fields) => {
+    const [days] = scheduled([entry(1, steps, fields)], { free: "daily=2h" }).all();
+    const study = days.slice(0, 20).map(Number);
+    const weeks = Array.from({ length: 8 }, (__, week) =>
+      study.filter((at) => Math.floor(at / 7) === week),
+    );
+    expect(weeks.filter(({ length }) => length < 2 || length > 3)).toEqual([]);
+    expect(study.at(-1)).toBeGreaterThanOrEqual(63 - 8);
+    expect(study.at(-1)).toBeLessThanOrEqual(63 - 3);
+  });
+
+  it("starts a short plan beside a long one, and beside one with little slack", () => {
+    expect(scheduled([entry(1, hours(30)), entry(2, hours(3))]).all()[1]).toEqual(["1", "3", "5"]);
+    const tight = scheduled([entry(1, hours(19), { deadline: day(20) }), entry(2, hours(3))]);
+    expect(tight.daysOf("2.1")[0]).toBeLessThan(7);
+    expect(tight.troubles).toEqual([]);
+  });
+
+  it("moves nothing up when today's step or session is skipped", () => {
+    const skipped = { status: "skipped", finishedOn: MONDAY };
+    expect(scheduled([entry(1, [{ minutes: 60, ...skipped }, ...hours(1)])]).refsOn(0)).toEqual([]);
+    const run = { minutes: 60, ...WEEKLY, sessions: [{ day: MONDAY, skipped: true }] };
+    expect(scheduled([entry(1, [run]), entry(2, hours(1))]).refsOn(0)).toEqual([]);
+  });
+
+  it("gives a skipped step's time to a date that needs it", () => {
+    const steps = [{ minutes: 60, status: "skipped", finishedOn: MONDAY }, ...hours(2)];
+    const { all, troubles } = scheduled([entry(1, steps, { deadline: day(1) })]);
+    expect(all()).toEqual([["", "0", "1"]]);
+    expect(troubles).toEqual([]);
+  });
+
+  it("puts a step that was put off on the day it was put off to", () => {
+    const plan = entry(1, [{}, { from: day(2) }, {}], { deadline: day(60) });
+    expect(scheduled([plan]).daysOf("1.2")).toEqual([2]);
+  });
+});
+
+describe("a day", () => {
+  it("holds a long step whole if any day in time can", () => {
+    const free = "mon-fri=2h sat,sun=4h";
+    const mock = (deadline) => [entry(1, [{ minutes: 180 }], { deadline })];
+    expect(scheduled(mock(day(30)), { free }).all()).toEqual([["5"]]);
+    expect(scheduled(mock(day(3)), { free }).all()).toEqual([["0+2"]]);
+  });
+
+  it("loses the part that has gone", () => {
+    const plans = [entry(1, [{ minutes: 120 }])];
+    expect(scheduled(plans, { free: "daily=2h", hour: 23.5 }).all()).toEqual([["1"]]);
+    const evening = scheduled([entry(1, many(3))], { free: "daily=18:00-20:00", hour: 19 });
+    expect(evening.dayAt(0).slots.map(({ at }) => at)).toEqual(["19:00", "19:30"]);
+  });
+
+  it("gives steps their times around appointments, and no step two short gaps", () => {
+    const plans = [
+      entry(1, [...hours(1), {}]),
+      entry(2, [{ minutes: 60, on: day(0), at: "18:30" }]),
+    ];
+    const { dayAt } = scheduled(plans, { free: "daily=18:00-20:00" });
+    expect(dayAt(0).slots.map(({ at }) => at)).toEqual(["18:30"]);
+    expect(dayAt(1).slots.map(({ at }) => at)).toEqual(["18:00", "19:00"]);
   });
 
   it("counts what was finished today, in any plan, and waits from the day a step was done", () => {
@@ -54,136 +286,40 @@ describe("the schedule", () => {
       archived: true,
     });
     const waiting = entry(2, [
-      { status: "done", finishedOn: "2027-01-02" },
+      { status: "done", finishedOn: day(-2) },
       { waitDays: 5 },
       { after: [] },
     ]);
-    expect(days([finished, waiting])).toEqual([[""], ["", "3", "1"]]);
+    expect(scheduled([finished, waiting]).all()).toEqual([[""], ["", "3", "1"]]);
   });
 
-  it("lets a skipped step pass its prerequisites on", () => {
-    expect(days([entry(1, [{ on: "2027-01-06" }, { status: "skipped" }, {}])])).toEqual([
-      ["2", "", "2"],
+  it("keeps the rest of a step on today after a short sitting", () => {
+    const step = { minutes: 60, took: 20, sessions: [{ day: MONDAY, took: 20 }] };
+    expect(scheduled([entry(1, [step])]).slotsOf("1.1")).toMatchObject([
+      { date: MONDAY, minutes: 40 },
     ]);
-  });
-
-  it("reports fixed steps of two plans that overfill one day", () => {
-    const plans = [1, 2].map((id) => entry(id, [{ minutes: 45, on: "2027-01-05" }]));
-    expect(schedule(plans, HOUR_A_DAY, MONDAY).troubles).toMatchObject([
-      { kind: "clash" },
-      { kind: "clash" },
+    const overrun = { minutes: 30, took: 90, sessions: [{ day: MONDAY, took: 90 }] };
+    expect(scheduled([entry(1, [overrun])]).slotsOf("1.1")).toMatchObject([
+      { date: day(1), minutes: 15 },
     ]);
-  });
-
-  it("survives a cycle from a hand edit", () => {
-    expect(
-      days([entry(1, [{ after: [2] }, {}, { after: [99] }])])
-        .flat()
-        .toSorted(),
-    ).toEqual(["0", "0", "1"]);
-  });
-
-  it.each([
-    [entry(1, hours(5), { deadline: "2027-01-06" }), MONDAY, { kind: "deadline", days: 2 }],
-    [entry(1, [...hours(5), { on: "2027-01-05" }]), MONDAY, { kind: "fixed-date", days: 4 }],
-    [entry(1, [{ on: "2027-01-05" }, {}]), "2027-01-08", { kind: "missed", days: 3 }],
-    [entry(1, hours(3)), "2027-01-21", { kind: "idle", days: 17 }],
-  ])("says what is wrong, and by how much, in case %#", (plan, today, trouble) => {
-    expect(schedule([plan], HOUR_A_DAY, today).troubles).toMatchObject([trouble]);
   });
 });
 
-describe("any schedule", () => {
-  const sometimes = (value) => fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, value);
-  const day = fc.nat(40).map((offset) => addDays(MONDAY, offset));
-  const step = fc.record({
-    minutes: fc.integer({ min: 1, max: 400 }),
-    after: fc.uniqueArray(fc.integer({ min: 1, max: 8 }), { maxLength: 3 }),
-    waitDays: sometimes(fc.nat(6)),
-    on: sometimes(sometimes(day)),
+describe("the order of steps", () => {
+  it.each(["done", "skipped"])("holds across one that was %s out of turn", (status) => {
+    const steps = [{ from: day(2) }, { status, finishedOn: day(-1) }, {}];
+    expect(scheduled([entry(1, steps)]).all()).toEqual([["2", "", "2"]]);
   });
-  const plansArbitrary = fc
-    .array(fc.tuple(fc.array(step, { minLength: 1, maxLength: 8 }), sometimes(day)), {
-      maxLength: 4,
-    })
-    .map((all) =>
-      all.map(([steps, deadline], at) => {
-        const acyclic = steps.map((each, index) => ({
-          ...each,
-          after: each.after.filter((id) => id <= index),
-        }));
-        return entry(at + 1, acyclic, { deadline });
-      }),
-    );
-  const weekArbitrary = fc
-    .array(fc.constantFrom(0, 0, 10, 45, 60, 120, 300), { minLength: 7, maxLength: 7 })
-    .filter((week) => week.some(Boolean));
-  const always = (check) =>
-    fc.assert(
-      fc.property(
-        plansArbitrary,
-        weekArbitrary,
-        (plans, week) => void check(plans, week, schedule(plans, week, MONDAY)),
-      ),
-      { seed: 1, numRuns: 300 },
-    );
-  const budgetOn = (week, date) => week[weekdayOfNumber(toDayNumber(date))];
-  const minutesOf = (slots) => slots.reduce((sum, { minutes }) => sum + minutes, 0);
 
-  it("places every minute once, and spends no more of a day than fixed steps leave", () =>
-    always((plans, week, { slotsOf }) => {
-      const steps = plans.flatMap((plan) => plan.steps);
-      for (const each of steps) {
-        const slots = slotsOf(each);
-        expect(minutesOf(slots)).toBe(each.minutes);
-        if (slots.length > 1) expect(each.minutes).toBeGreaterThan(budgetOn(week, slots[0].date));
-      }
-      const all = steps.flatMap(slotsOf);
-      for (const date of new Set(all.map((slot) => slot.date))) {
-        const slots = all.filter((slot) => slot.date === date);
-        const fixed = minutesOf(slots.filter((slot) => slot.step.on));
-        expect(minutesOf(slots)).toBeLessThanOrEqual(Math.max(budgetOn(week, date), fixed));
-      }
-    }));
+  it("survives a cycle from a hand edit", () => {
+    const [days] = scheduled([entry(1, [{ after: [2] }, {}, { after: [99] }])]).all();
+    expect(days.toSorted()).toEqual(["0", "0", "1"]);
+  });
 
-  it("keeps prerequisites, waits and dates, or reports the plan", () =>
-    always((plans, _, { slotsOf, troubles }) => {
-      for (const plan of plans) {
-        let isLate = false;
-        for (const each of plan.steps) {
-          const ends = each.after.map((id) => slotsOf(plan.steps[id - 1]).at(-1).date);
-          const earliest = addDays(
-            ends.reduce((a, b) => (a > b ? a : b), MONDAY),
-            each.waitDays ?? 0,
-          );
-          const slots = slotsOf(each);
-          if (each.on) expect(slots).toMatchObject([{ date: each.on }]);
-          else expect(slots[0].date >= earliest).toBe(true);
-          isLate ||= each.on < earliest || slots.at(-1).date > plan.deadline;
-        }
-        expect(
-          troubles.filter((trouble) => trouble.plan === plan && trouble.kind !== "clash"),
-        ).toHaveLength(Number(isLate));
-      }
-    }));
-
-  it("does not depend on the order of the plans", () =>
-    always((plans, week) =>
-      expect(days(plans.toReversed(), week).toReversed()).toEqual(days(plans, week)),
-    ));
-
-  it("meets all deadlines whenever there is time for them", () => {
-    const shapes = fc.array(fc.tuple(fc.integer({ min: 1, max: 5 }), fc.nat(15)), { maxLength: 5 });
-    const property = fc.property(shapes, (all) => {
-      const plans = all.map(([size, due], at) =>
-        entry(at + 1, hours(size, { after: [] }), { deadline: addDays(MONDAY, due) }),
-      );
-      const fits = all.every(
-        ([, due]) =>
-          all.reduce((sum, [size, other]) => sum + (other <= due ? size : 0), 0) <= due + 1,
-      );
-      expect(schedule(plans, HOUR_A_DAY, MONDAY).troubles.length === 0).toBe(fits);
-    });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+  it("gives no date to work beyond the horizon, but keeps a fixed one", () => {
+    const steps = [{}, { waitDays: 9000 }, { on: "2099-01-01", after: [] }];
+    const { slotsOf } = scheduled([entry(1, steps)]);
+    expect(slotsOf("1.2")).toEqual([]);
+    expect(slotsOf("1.3")).toMatchObject([{ date: "2099-01-01" }]);
   });
 });

@@ -150,7 +150,7 @@ export function stepRows(
       [padEnd(when, dateWidth), color.dim],
       [padStart(time(step), timeWidth), color.dim],
     );
-    const known = facts.filter(Boolean).join("; ");
+    const known = facts.filter(Boolean).join(", ");
     const aside = open ? [step.detail, known && `(${known})`].filter(Boolean).join(" ") : "";
     // On a narrow screen a detail cannot afford the full indent.
     const indent = " ".repeat(screen.width - label.width < 32 ? 4 : label.width);
@@ -176,7 +176,7 @@ function timingOf(plan: Plan, step: Step, agenda: Agenda): Timing {
   const { on, at, waitDays, days, daysBefore, took, minutes } = step;
   const [first, last] = [slots[0]?.date, slots.at(-1)?.date];
   const facts = [
-    on && (at ? `fixed, at ${at}` : "fixed date"),
+    on && (at ? `fixed at ${at}` : "fixed date"),
     waitDays && `after a wait of ${counted(waitDays, "day")}`,
     !on && days && `${weekdayNames(days)} only`,
     !on && daysBefore === 0 && "on the day",
@@ -195,12 +195,9 @@ function routineTiming(
   day: (date: string | undefined) => string,
 ): Timing {
   const done = sessions.filter(({ skipped }) => !skipped).length;
-  const facts = [
-    at && `at ${at}`,
-    next && `${sessions.length > 0 ? "next" : "from"} ${day(next.date)}`,
-    last && `${next ? "until" : "ended"} ${day(last)}`,
-    done > 0 && `${done} done`,
-  ];
+  const begins = next && `${sessions.length > 0 ? "next" : "from"} ${day(next.date)}`;
+  const ends = last && `${next ? "until" : "ended"} ${day(last).slice(4)}`;
+  const facts = [at && `at ${at}`, begins, ends, done > 0 && `${done} done`];
   return { when: every === "month" ? "Monthly" : weekdayNames(weekdays), facts };
 }
 

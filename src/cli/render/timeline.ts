@@ -47,12 +47,13 @@ export function renderTimeline(screen: Screen, scheduled: Scheduled): string[] {
     Math.max(Math.floor((daysBetween(monday, day) * scale) / 7), 0);
   const columns = Math.ceil(weeks * scale);
 
+  const stride = Math.ceil("14 Jan ".length / scale);
   let header = "";
   const grid = Array.from({ length: columns }, () => " ");
   for (let week = 0; week < weeks; week++) {
     const start = addDays(monday, week * 7);
     const [column, name] = [columnOf(start), shortDay(start, start).slice(4)];
-    const isLabelled = (week === 0 || column > header.length) && column + name.length <= room;
+    const isLabelled = week % stride === 0 && column + name.length <= room;
     if (isLabelled) header = header.padEnd(column) + name;
     if (isLabelled || scale >= 3) grid[column] = color.dim("·");
   }

@@ -13,27 +13,24 @@ export function renderToday(screen: Screen, agenda: Agenda): string[] {
   const { today } = agenda;
   const day = agenda.days(today, today)[0]!;
   const { slots, done } = day;
+  const overtime = overtimeOf(day);
   const figures = [
     slots.length > 0 && `${duration(minutesOf(slots))} to do`,
     done.length > 0 && `${duration(minutesOf(done))} done`,
+    overtime > 0 && `${duration(overtime)} over your free time`,
     day.isAway && "away",
   ].filter(Boolean);
   const [date, summary] = [longDay(today), figures.join(" · ")];
   const heading =
     summary && date.length + summary.length + 2 <= screen.width
       ? [`${color.bold(date)}  ${color.dim(summary)}`]
-      : [color.bold(date), ...(summary ? [color.dim(summary)] : [])];
-  const overtime = overtimeOf(day);
-  const warning = `That is ${duration(overtime)} over today's free time, but it cannot wait.`;
+      : [color.bold(date), ...(summary ? hanging(screen, "", summary, color.dim) : [])];
   return stack(
     heading,
     ...(slots.length > 0
       ? renderSlots(screen, agenda, slots)
       : [renderFreeDay(screen, agenda, done.length > 0)]),
-    [
-      ...(overtime > 0 ? hanging(screen, "", warning, color.yellow) : []),
-      ...renderNotes(screen, agenda),
-    ],
+    renderNotes(screen, agenda),
   );
 }
 

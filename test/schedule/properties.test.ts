@@ -1,0 +1,133 @@
+import { describe, expect, it } from "vitest";
+import { lifeOf } from "../../bench/lives.ts";
+import { refOf } from "../../src/plan/plan.ts";
+import { schedule } from "../../src/schedule/schedule.ts";
+import { minuteOf } from "../../src/schedule/tasks.ts";
+import { addDays, weekdayOf } from "../../src/time/day.ts";
+import { linesOf, withSlotDone } from "../support/following.ts";
+
+const seeds = (count) => Array.from({ length: count }, (_, at) => at + 1);
+const minutesOf = (slots) => slots.reduce((sum, { minutes }) => sum + minutes, 0);
+
+describe("in any life, easy or impossible", () => {
+  const lives = seeds(150).map((seed) => {
+    const { plans, circumstances } = lifeOf(seed, { load: [0.1, 1.2] });
+    const made = schedule(plans, circumstances);
+    const steps = plans.flatMap((plan) =>
+      plan.steps.map((step) => ({
+        plan,
+        step,
+        name: `${refOf(plan, step)} of life ${seed}`,
+        slots: made.slotsOf(refOf(plan, step)),
+        isBehind: made.troubles.some((trouble) => trouble.plan === plan),
+      })),
+    );
+    const days = made.days(circumstances.today, addDays(circumstances.today, 70));
+    return { seed, plans, circumstances, made, steps, days };
+  });
+  const oneOffs = lives.flatMap(({ steps }) => steps.filter(({ step }) => !step.repeat));
+  const names = (found) => found.map(({ name }) => name);
+
+  it("there are lives of both kinds", () => {
+    const behind = lives.filter(({ made }) => made.troubles.length > 0).length;
+    expect(Math.min(behind, lives.length - behind)).toBeGreaterThan(25);
+  });
+
+  it("every minute is placed once, on a day that the step allows", () => {
+    const isRight = ({ step, slots }) =>
+      minutesOf(slots) === step.minutes &&
+      slots.every(
+        ({ date }) =>
+          date === (step.on ?? date) &&
+          date >= (step.from ?? date) &&
+          (step.days?.includes(weekdayOf(date).slice(0, 3).toLowerCase()) ?? true),
+      );
+    expect(names(oneOffs.filter((each) => !isRight(each)))).toEqual([]);
+  });
+
+  it("order and waits hold, but for a date that cannot be met", () => {
+    const early = lives.flatMap(({ made, steps }) =>
+      steps.filter(({ plan, step, slots, isBehind }) => {
+        const isFixed = step.on || step.daysBefore !== undefined;
+        const ends = step.after.map((id) => made.slotsOf(`${plan.id}.${id}`).at(-1).date);
+        const isEarly = ends.some((end) => slots[0].date < addDays(end, step.waitDays ?? 0));
+        return isEarly && !(isFixed && isBehind);
+      }),
+    );
+    expect(names(early)).toEqual([]);
+  });
+
+  it("a plan that is not behind ends in time, and nothing comes too long before its event", () => {
+    const wrong = oneOffs.filter(({ plan, step, slots, isBehind }) => {
+      const isFollowUp = step.id > plan.steps.find(({ on }) => on)?.id;
+      if (!plan.deadline || isFollowUp) return false;
+      const isEarly = slots[0].date < addDays(plan.deadline, -(step.daysBefore ?? 99));
+      return isEarly || (!isBehind && slots.at(-1).date > plan.deadline);
+    });
+    expect(names(wrong)).toEqual([]);
+  });
+
+  it("only an event and its own work overfill a day or fall on a day away", () => {
+    for (const { seed, days } of lives) {
+      const wrong = days.filter(({ slots, freeMinutes, isAway }) => {
+        const hosts = slots.filter(({ step }) => step.on).map(({ plan }) => plan);
+        const others = slots.filter(({ plan }) => !hosts.includes(plan));
+        if (isAway) return others.length > 0;
+        const hasWork = others.some(({ step }) => !step.repeat);
+        return hasWork && minutesOf(others) > freeMinutes;
+      });
+      expect(linesOf(wrong), `life ${seed}`).toEqual([]);
+    }
+  });
+
+  it("times of day lie in the free hours, and never overlap", () => {
+    const timed = lives.flatMap(({ seed, days, circumstances: { calendar } }) =>
+      days.flatMap(({ date, slots }) => {
+        const spans = slots
+          .filter(({ at }) => at)
+          .map(({ at, minutes }) => [minuteOf(at), minuteOf(at) + minutes]);
+        return spans.map(([from, to], at) => ({
+          name: `${date} of life ${seed}`,
+          isRight:
+            from >= (spans[at - 1]?.[1] ?? 0) &&
+            calendar
+              .windows(date)
+              .some(({ start, minutes }) => from >= start && to <= start + minutes),
+        }));
+      }),
+    );
+    expect(timed.length).toBeGreaterThan(500);
+    expect(names(timed.filter(({ isRight }) => !isRight))).toEqual([]);
+  });
+
+  it("the order of the plans does not matter", () => {
+    for (const { plans, circumstances, days } of lives.slice(0, 40)) {
+      const again = schedule(plans.toReversed(), circumstances).days(
+        days[0].date,
+        days.at(-1).date,
+      );
+      expect(linesOf(again)).toEqual(linesOf(days));
+    }
+  });
+});
+
+describe("in a life with time to spare", () => {
+  const lives = seeds(12).map((seed) => lifeOf(seed, { load: [0.1, 0.4] }));
+
+  it("neither a tick nor a new day changes the days to come", () => {
+    for (let { plans, circumstances } of lives) {
+      const last = addDays(circumstances.today, 50);
+      const rest = (from) => linesOf(schedule(plans, circumstances).days(from, last));
+      const promised = rest(circumstances.today);
+      for (let lived = 1; lived <= 21; lived++) {
+        const { today } = circumstances;
+        const [{ slots }] = schedule(plans, circumstances).days(today, today);
+        if (slots.length > 0) plans = withSlotDone(plans, slots[0]);
+        expect(rest(addDays(today, 1))).toEqual(promised.slice(lived));
+        plans = slots.slice(1).reduce(withSlotDone, plans);
+        circumstances = { ...circumstances, today: addDays(today, 1) };
+        expect(rest(circumstances.today)).toEqual(promised.slice(lived));
+      }
+    }
+  });
+});
