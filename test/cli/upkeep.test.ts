@@ -41,7 +41,9 @@ describe("storage trouble", () => {
       const old = box.write("old.json", [textEntry(1, { plan: "x".repeat(600_000) })]);
       const script = `cp "${old}" plans_history.json; th Run --no-memory; echo "exit $?"; cmp "${old}" plans_history.json && ls -A | grep -v undo`;
       const { stdout, stderr } = await onSmallDisk(box, "size=1m", script);
-      expect(stdout).toMatch(/Not saved[^]*Buy running shoes[^]*exit 6\nplans_history.json\n$/);
+      expect(stdout).toMatch(
+        /Not saved[^]*Buy running shoes[^]*exit 6\n.plans_history.json.index\nplans_history.json\n$/,
+      );
       expect(stderr).toContain("the disk is full");
     },
   );

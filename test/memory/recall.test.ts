@@ -158,7 +158,7 @@ it("finds the same occurrences through an index of words as by reading the texts
       const hits = [];
       find(terms, (term, at) => hits.push(`${term} ${at}`));
       total += hits.length;
-      return hits.toSorted();
+      return hits.toSorted((a, b) => a.localeCompare(b));
     };
     expect(hitsOf(searchIndex(indexWords(texts)))).toEqual(hitsOf(scanTexts(texts)));
   });

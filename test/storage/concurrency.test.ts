@@ -99,6 +99,24 @@ describe("the lock", () => {
     expect(await withLock(path, () => "taken", { timeoutMs: 0 })).toBe("taken");
   });
 
+  it("is waited for as long as it keeps changing hands", async () => {
+    const { path } = setUp();
+    const lock = `${path}.lock`;
+    fs.mkdirSync(lock);
+    fs.writeFileSync(join(lock, "0"), "");
+    // Each timer runs between two of the waiter's tries, however slow the machine is.
+    let holder = 0;
+    const handOver = setInterval(
+      () => fs.renameSync(join(lock, `${holder}`), join(lock, `${++holder}`)),
+      1,
+    );
+    const waiting = take(path).catch((error) => error);
+    await sleep(500);
+    clearInterval(handOver);
+    fs.rmSync(lock, { recursive: true });
+    expect(await waiting).toBe("taken");
+  });
+
   it.runIf(hasNamespaces)("stays with a holder in another PID namespace", async () => {
     const { saver, path } = setUp();
     const holder = start("unshare", [...NEW_NAMESPACE, process.execPath, saver, path, "hold"], {});

@@ -125,7 +125,7 @@ function noteItems({ id, key, title, text, timestamp }: Saved): Item[] {
   });
 }
 
-export function turnItem(turn: Turn): Item {
+function turnItem(turn: Turn): Item {
   const { id, text, timestamp } = turn;
   return { id: idOf("turn", id), kind: "turn", timestamp, words: text, text: () => text, turn };
 }
