@@ -80,14 +80,12 @@ describe("memory in a plan", () => {
     ]);
   });
 
-  it("gives a local model an earlier plan's goal, but no steps to copy", async () => {
+  it("gives a small local model no earlier plan to copy", async () => {
     const { th, seed } = await sandbox();
     seed([entry(1, [{ title: "Hill sprints" }], { goal: "Train for a 5k" })]);
     const { stdout } = await th("Train for a 10k", "--dry-run", "--local");
-    expect([stdout.includes("Train for a 5k"), stdout.includes("Hill sprints")]).toEqual([
-      true,
-      false,
-    ]);
+    expect(stdout).toContain("Train for a 10k");
+    expect(stdout).not.toMatch(/Train for a 5k|Hill sprints/);
   });
 
   it("ranks the facts only when they do not all fit", async () => {
