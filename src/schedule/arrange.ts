@@ -8,7 +8,7 @@ import type { Workload } from "./place.ts";
 import { rhythmsOf } from "./routines.ts";
 import { type Attempt, isBetter, search } from "./search.ts";
 import { targetsOf } from "./targets.ts";
-import { minuteOf, NEVER, type Setting, tasksOf } from "./tasks.ts";
+import { minuteOf, needlessSteps, NEVER, type Setting, tasksOf } from "./tasks.ts";
 
 /** Work that was done, or skipped, on one day. */
 export interface Entry {
@@ -51,8 +51,8 @@ export function arrange(plans: Plan[], minute: number, setting: Setting & FreeDa
     return { workload, attempt: search(workload), ticked };
   };
 
+  let undone = entries.filter((entry) => mayBeUndone(entry, setting.today));
   // Work that was not on the list changes the morning's schedule, so the rest is tried without it.
-  let undone = entries.filter(({ plan, step }) => !plan.archived && (isOpen(step) || !step.repeat));
   for (let round = 0; round < 2 && undone.length > 0; round++) {
     const morning = without(undone);
     const listed = undone.filter(wasListed(morning));
@@ -64,6 +64,13 @@ export function arrange(plans: Plan[], minute: number, setting: Setting & FreeDa
     undone = listed;
   }
   return without([]);
+}
+
+/** Not what ended a routine, or an event that has left steps with nothing to lead to. */
+function mayBeUndone({ plan: { archived, steps = [] }, step }: Entry, today: number): boolean {
+  if (archived || (step.repeat && !isOpen(step))) return false;
+  const needless = step.on ? needlessSteps(steps, today) : undefined;
+  return !steps.some((each) => isOpen(each) && needless?.has(each.id));
 }
 
 /** A plan's finished steps, sittings and sessions between two days. */

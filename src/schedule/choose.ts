@@ -11,6 +11,8 @@ const SHORTEST_REMAINDER = 15;
 /** From this many days after it was made, a plan's start comes before others' margins. */
 const DAYS_TO_START = 3;
 const DAYS_OF_NEGLECT = 5;
+/** A begun step with no more than this left is not put aside. */
+const NEARLY_FINISHED = 180;
 /** How many of a plan's steps are tried for a gap. It keeps a very wide plan quick. */
 const STEPS_A_PLAN = 12;
 
@@ -61,6 +63,8 @@ export interface Today {
   day: number;
   gaps: Gap[];
   pressedUntil: number;
+  /** How much a plan with no date may have, after its first step. */
+  share: number;
   approach: Approach;
   diary: Diary;
 }
@@ -73,7 +77,7 @@ export interface Choice {
 }
 
 /** Why a job should have time today, the strongest reason first. */
-const CLAIM = { must: 0, start: 1, pressed: 2, late: 3, timely: 4, paced: 5, spare: 6 };
+const CLAIM = { must: 0, prompt: 1, pressed: 2, late: 3, timely: 4, paced: 5, spare: 6 };
 
 /** The job with the best claim among those that fit. */
 export function choose(lanes: Lane[], today: Today): Choice | undefined {
@@ -95,6 +99,9 @@ export function choose(lanes: Lane[], today: Today): Choice | undefined {
 export const isAllowed = ({ ready, task }: Job, day: number): boolean =>
   ready <= day && task.earliest <= day && isOn(task.weekdays, day);
 
+const isBegun = ({ task, left }: Job): boolean =>
+  left < task.minutes || task.step.took !== undefined;
+
 const isHurried = ({ task }: Job, { day, approach }: Today): boolean =>
   day <= task.due && task.due <= approach.hurryUntil && !approach.yielding.has(task.plan);
 
@@ -108,13 +115,16 @@ export function claimOf(job: Job, today: Today): number | undefined {
   if (day >= starts.lastChance) return CLAIM.must;
   if (target.timing === "late") return day >= starts.startBy ? CLAIM.pressed : undefined;
   const isUnstarted = lane.last.day === ALWAYS;
-  if (isUnstarted && day >= lane.start + DAYS_TO_START) return CLAIM.start;
+  const isOwedAStart = isUnstarted && day >= lane.start + DAYS_TO_START;
+  if (isOwedAStart || target.timing === "prompt") return CLAIM.prompt;
   if (day >= starts.startBy || target.aim <= today.pressedUntil) return CLAIM.pressed;
-  if (isUnstarted || target.timing === "prompt") return CLAIM.timely;
+  if (isUnstarted) return CLAIM.timely;
   if (target.aim === NEVER) {
-    return day >= lane.last.day + DAYS_OF_NEGLECT ? CLAIM.timely : CLAIM.spare;
+    if (day >= lane.last.day + DAYS_OF_NEGLECT) return CLAIM.timely;
+    const hasHadEnough = lane.last.day === day && lane.last.minutes + job.left > today.share;
+    return hasHadEnough ? undefined : CLAIM.spare;
   }
-  if (day < lane.restsUntil) return undefined;
+  if (day < lane.restsUntil && !(isBegun(job) && job.left <= NEARLY_FINISHED)) return undefined;
   // A long step takes the long day, and leaves the short ones to steps that fit them.
   return fitsWhole(job, day + 1, day + 2, today.diary) ? CLAIM.paced : CLAIM.timely;
 }
@@ -149,8 +159,7 @@ function fitOf(job: Job, today: Today): { gap: Gap; minutes: number } | undefine
   // Cutting it up to keep later steps whole is pointless once they cannot be in time anyway.
   const ownLimit = day > task.due ? NEVER : task.due;
   const inTime = day > job.starts.lastChance ? ownLimit : target.wholeBy;
-  const isBegun = left < task.minutes || task.step.took !== undefined;
-  const lastDay = Math.min(inTime, day + (isBegun ? 1 : WHOLE_DAY_SEARCH));
+  const lastDay = Math.min(inTime, day + (isBegun(job) ? 1 : WHOLE_DAY_SEARCH));
   if (fitsWhole(job, day + 1, lastDay, diary)) return undefined;
   if (room < SHORTEST_PIECE && hasLongerGap(job, room, today)) return undefined;
   const spared = Math.min(room, left - SHORTEST_REMAINDER);

@@ -6,6 +6,9 @@ import { NEVER, type Setting, type Task } from "./tasks.ts";
 /** A plain amount has no hours, but not much of it can come before an early event. */
 const EARLIEST_START = 8 * 60;
 
+/** Sitting down this many minutes late does not cost the evening its plan. */
+const GRACE = 15;
+
 /** Free time that is still to be had. */
 export interface Gap {
   start: number;
@@ -40,6 +43,8 @@ export type Begins = (routine: Task) => number;
 export interface Diary {
   fixedOn: (day: number) => Task[];
   hasSession: (rhythm: Rhythm, day: number, begins: number) => boolean;
+  /** Whether a day has an event or a session. */
+  hasCommitments: (day: number, begins: Begins) => boolean;
   /** A day's gaps, to be used up. `onSession` is told of each session, and its time if it has one. */
   open: (day: number, begins: Begins, onSession?: (task: Task, at?: number) => void) => Gap[];
   /** The minutes left on a day if no routine is held up: in all, and in one stretch. */
@@ -93,6 +98,8 @@ export function diaryOf(
   return {
     fixedOn,
     hasSession,
+    hasCommitments: (day, begins) =>
+      fixed.has(day) || routines.some((rhythm) => hasSession(rhythm, day, begins(rhythm.task))),
     open,
     roomOn,
     roomUntil: (day) => sumUntil(Math.min(day, horizon)),
@@ -109,6 +116,7 @@ function passTime(gaps: Gap[], { minute, spent, credit }: Present): void {
     else book(gaps, booking);
   }
   const toCome = gaps.reduce((sum, { start, minutes, isTimed }) => {
+    if (isTimed && minute <= start + GRACE) return sum + minutes;
     const end = isTimed ? start + minutes : MINUTES_PER_DAY;
     return sum + Math.max(Math.min(minutes, end - minute), 0);
   }, 0);

@@ -4,10 +4,8 @@ import { isOpen, type Plan } from "../plan/plan.ts";
 import { toDayNumber } from "../time/day.ts";
 import { type Diary, runningTotal } from "./diary.ts";
 import type { Starts, Target } from "./targets.ts";
-import { ALWAYS, NEVER, type Setting, type Task } from "./tasks.ts";
+import { ALWAYS, NEVER, type Setting } from "./tasks.ts";
 
-/** Work towards a deadline is never left for longer, however far off that is. */
-const LONGEST_REST = 14;
 /** How far back a day's work can still earn a rest. */
 const MEMORY_DAYS = 366;
 /** Work is put off only while the days to come would be no fuller than this. */
@@ -22,7 +20,6 @@ export interface Sitting {
 }
 
 interface Work {
-  task: Task;
   target: Target;
   starts: Starts;
   left: number;
@@ -65,17 +62,13 @@ export function restRule(sittings: Sitting[], { today, freeOn }: Setting): RestR
     if (day < origin || minutes === 0) return day;
     const start = freeUntil(day - 1) + freeOn(day) * INTO_THE_DAY;
     let [before, resumes, latest] = [minutes, Infinity, NEVER];
-    for (const {
-      task,
-      target,
-      starts: { landsOn },
-      left,
-    } of work) {
+    for (const { target, starts, left } of work) {
+      const { landsOn } = starts;
       if (left === 0) continue;
       if (landsOn > day && target.timing === "paced") {
         const share = minutes / (before + Math.max(left - minutes, 0));
         resumes = Math.min(resumes, start + (freeUntil(landsOn) - start) * share);
-        latest = Math.min(latest, landsOn, task.event ? NEVER : day + LONGEST_REST);
+        latest = Math.min(latest, landsOn, day + target.longestRest);
       }
       before += left;
     }

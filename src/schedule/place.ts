@@ -107,13 +107,20 @@ export function place(workload: Workload, approach: Approach): Placing {
       approach,
       diary,
       pressedUntil: pressedUntil(day, demands, diary),
+      share: NEVER,
     };
+    // Work with no date fills a day that it has to itself, and otherwise leaves some slack.
+    const half = setting.freeOn(day) / 2;
+    if (diary.hasCommitments(day, begins)) today.share = half;
     const contenders: Lane[] = [];
     for (const lane of lanes) {
       if (contenders.length === PLANS_A_DAY) break;
       if (lane.ready.some((job) => claimOf(job, today) !== undefined)) contenders.push(lane);
     }
+    let first: Lane | undefined;
     for (let next = choose(contenders, today); next; next = choose(contenders, today)) {
+      first ??= next.job.lane;
+      if (next.job.lane !== first) today.share = half;
       work(next.job, next.minutes, take(next.gap, next.minutes));
       settle();
       if (totalOf(free) === 0) break;

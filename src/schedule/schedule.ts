@@ -14,6 +14,7 @@ import {
 import { freeMinutes, type UsualWeek } from "../time/week.ts";
 import { arrange, entriesOf } from "./arrange.ts";
 import type { Calendar } from "./calendar.ts";
+import type { Job } from "./choose.ts";
 import { type FreeDays, remembered, totalOf } from "./diary.ts";
 import { groupedBy, listingOf, type Slot } from "./listing.ts";
 import { type Pace, paceOf } from "./pace.ts";
@@ -71,6 +72,8 @@ export interface Schedule {
   nextDay: () => AgendaDay | undefined;
   /** At most one for each plan. */
   troubles: Trouble[];
+  /** The first step that gets no date because no day that it allows has time left. */
+  stranded: { plan: Plan; step: Step } | undefined;
   /** The minutes of a plan's work that do not fit before its date. */
   shortfallOf: (plan: number) => number;
   /** The minutes that a new plan could have in these days, with every other date still met. */
@@ -90,6 +93,12 @@ export function schedule(plans: Plan[], circumstances: Circumstances): Schedule 
   const rhythms = new Map(
     [...workload.rhythms].map(([{ plan, step }, rhythm]) => [refOf(plan, step), rhythm]),
   );
+
+  const isStranded = ({ task, waiting, ready, end }: Job): boolean =>
+    end === NEVER &&
+    waiting === 0 &&
+    task.fixed === NEVER &&
+    Math.max(ready, task.earliest) < setting.horizon;
 
   const days = (from: Day, to: Day): AgendaDay[] => {
     const first = toDayNumber(from);
@@ -118,6 +127,7 @@ export function schedule(plans: Plan[], circumstances: Circumstances): Schedule 
       return date === undefined ? undefined : days(date, date)[0];
     },
     troubles,
+    stranded: attempt.jobs.find(isStranded)?.task,
     shortfallOf: (id) => troubles.find(({ plan }) => plan.id === id)?.minutes ?? 0,
     timeFor: ({ from, to }) =>
       spareTime(workload, Math.max(numberOf(from, today), today), toDayNumber(to)),

@@ -2,12 +2,16 @@
 import type { Plan, Step } from "../plan/plan.ts";
 import { MINUTES_PER_DAY } from "../time/week.ts";
 import { type Diary, totalOf } from "./diary.ts";
-import { isOn, NEVER, numberOf, type Setting, startOf, type Task } from "./tasks.ts";
+import { isOn, type Link, NEVER, numberOf, type Setting, startOf, type Task } from "./tasks.ts";
 
 /** How far a step looks for a day that can hold it whole. Every weekday comes round in it twice. */
 export const WHOLE_DAY_SEARCH = 14;
 /** A step held to this few days before its date is done as soon as it may be. */
 const JUST_BEFORE = 3;
+/** What starts a wait this long is done early, since such waits overrun, and what ends it at once. */
+const LONG_WAIT = 14;
+/** Work towards a date is not left for longer, however far off that is. */
+const LONGEST_REST = 14;
 const LAST_MINUTE = { steps: 2, minutes: 60 };
 
 /** These depend on how much of a task is left. */
@@ -29,6 +33,8 @@ export interface Target {
   urgency: number;
   /** `prompt` is done as soon as it may be, and `late` no sooner than it should be. */
   timing: "paced" | "prompt" | "late";
+  /** The most days that the plan may be left alone before this. */
+  longestRest: number;
   starts: Starts;
   startsFor: (left: number) => Starts;
 }
@@ -42,11 +48,30 @@ interface Mark {
 const UNDATED: Mark = { day: NEVER, used: 0 };
 const orderOf = ({ day, used }: Mark): number => day - used / (MINUTES_PER_DAY + 1);
 
+const NO_STARTS: Starts = { startBy: NEVER, landsOn: NEVER, lastChance: NEVER };
+const UNDATED_PACED: Target = {
+  aim: NEVER,
+  wholeBy: NEVER,
+  urgency: NEVER,
+  timing: "paced",
+  longestRest: NEVER,
+  starts: NO_STARTS,
+  startsFor: () => NO_STARTS,
+};
+const UNDATED_PROMPT: Target = { ...UNDATED_PACED, timing: "prompt" };
+
+const isRoutine = ({ task }: Link): boolean => task.step.repeat !== undefined;
+
 /** A target for each of one plan's tasks. */
 export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target[] {
   const { plan, index: first } = tasks[0]!;
-  const lastMinute = lastMinuteSteps(plan);
+  const isExplicit = plan.steps!.some(({ daysBefore }) => daysBefore !== undefined);
+  const lastMinute = isExplicit ? new Set<Step>() : lastMinuteSteps(plan);
   const events = new Set(plan.steps!.filter(({ on }) => on).map(({ id }) => id));
+  const follows = ({ after }: Step): boolean => after.some((id) => events.has(id));
+  if (tasks.every(({ due, leadsTo }) => due === NEVER && !leadsTo.some(isRoutine))) {
+    return tasks.map(({ step }) => (step.from || follows(step) ? UNDATED_PROMPT : UNDATED_PACED));
+  }
   const aims = aimsOf(tasks, lastMinute, setting).map((aim, at) =>
     withRoom(tasks[at]!, aim, diary, setting.today),
   );
@@ -57,8 +82,10 @@ export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target
   return tasks.map((task) => {
     const { step, due, index } = task;
     const at = index - first;
-    const isFollowUp = due === NEVER && step.after.some((id) => events.has(id));
-    const isPrompt = step.from || isFollowUp || (step.daysBefore ?? NEVER) <= JUST_BEFORE;
+    const isFollowUp = due === NEVER && follows(step);
+    const hasWaited = (step.waitDays ?? 0) >= LONG_WAIT && aims[at] !== NEVER;
+    const isJustBefore = (step.daysBefore ?? NEVER) <= JUST_BEFORE;
+    const isPrompt = step.from || isFollowUp || hasWaited || isJustBefore;
     const otherwise = lastMinute.has(step) && aims[at] !== NEVER ? "late" : "paced";
     const startsFor = (left: number): Starts => {
       const inOne = wholeStart(task, left, soft[at]!, diary, setting);
@@ -73,6 +100,8 @@ export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target
       wholeBy: whole[at]!.day,
       urgency: orderOf(hard[at]!),
       timing: isPrompt ? "prompt" : otherwise,
+      // Any step of a plan that does not say may be one that belongs near its event.
+      longestRest: task.event && !isExplicit ? NEVER : LONGEST_REST,
       starts: startsFor(task.minutes),
       startsFor,
     };
@@ -85,7 +114,6 @@ export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target
  */
 function lastMinuteSteps({ steps = [] }: Plan): Set<Step> {
   const found = new Set<Step>();
-  if (steps.some(({ daysBefore }) => daysBefore !== undefined)) return found;
   const ordinary = steps.filter(({ on, repeat }) => !on && !repeat);
   const usual = totalOf(ordinary) / ordinary.length;
   for (const [at, event] of steps.entries()) {
@@ -118,7 +146,9 @@ function aimsOf(tasks: Task[], lastMinute: Set<Step>, setting: Setting): number[
       due > deadline || (event && event.fixed <= deadline) ? NEVER : before(deadline, 1 / 8, 7);
     for (const { task: next, wait } of task.leadsTo) {
       const wanted = wants[next.index - first]!;
-      if (wanted !== NEVER) aim = Math.min(aim, wanted - wait);
+      if (wanted === NEVER) continue;
+      const slack = wait >= LONG_WAIT ? Math.max(wanted - wait - start, 0) : 0;
+      aim = Math.min(aim, wanted - wait - Math.floor(slack / 2));
     }
     const opens = step.from || step.daysBefore !== undefined ? earliest : NEVER;
     if (step.repeat) wants[task.index - first] = earliest - 1;

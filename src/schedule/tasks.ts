@@ -123,11 +123,13 @@ interface Legacy {
   day: number;
 }
 
+const NOTHING: Legacy = { waitFor: [], follow: [], day: ALWAYS };
+
 function linked(plan: Plan, steps: Step[], needless: Set<number>, setting: Setting): Task[] {
   const legacies = new Map<number, Legacy>();
   const tasks: Task[] = [];
   for (const step of steps) {
-    const before = step.after.flatMap((id) => legacies.get(id) ?? []);
+    const before = step.after.map((id) => legacies.get(id) ?? NOTHING);
     const { waitFor, follow, day } = before.length === 1 ? before[0]! : joined(before);
     if (step.status === "done") {
       // Done out of turn, it still keeps what follows it behind what it passed over.

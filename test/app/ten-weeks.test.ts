@@ -75,23 +75,26 @@ it("has the routines on their days after three days of illness", async () => {
 }, 60_000);
 
 it.each([
-  ["2027-03-13T23:30:00Z", "2027-03-13"],
-  ["2027-11-06T22:30:00Z", "2027-11-06"],
-])("keeps wall-clock times in New York when the clocks change after %s", async (moment, date) => {
-  const reading = entry(
-    1,
-    Array.from({ length: 6 }, () => ({ minutes: 60 })),
-  );
-  const run = entry(2, [{ repeat: { every: "day" }, at: "07:00" }]);
-  const { app } = appWith([reading, run], {
-    timeZone: "America/New_York",
-    now: () => new Date(moment),
-  });
-  await app.freeTime({ week: "daily=18:00-20:00" }, {});
-  const { days } = weekView(await app.readWeek({}, {}));
-  expect(days.slice(0, 3).map((day) => [day.date, ...day.steps.map(({ at }) => at)])).toEqual([
-    [date, "07:00", "18:30"],
-    [addDays(date, 1), "07:00", "18:00", "19:00"],
-    [addDays(date, 2), "07:00", "18:00", "19:00"],
-  ]);
-});
+  ["2027-03-13T23:30:00Z", "2027-03-13", ["18:30", "19:00"]],
+  ["2027-11-06T23:30:00Z", "2027-11-06", ["19:30"]],
+])(
+  "keeps wall-clock times in New York when the clocks change after %s",
+  async (moment, date, evening) => {
+    const reading = entry(
+      1,
+      Array.from({ length: 6 }, () => ({ minutes: 30 })),
+    );
+    const run = entry(2, [{ repeat: { every: "day" }, at: "07:00" }]);
+    const { app } = appWith([reading, run], {
+      timeZone: "America/New_York",
+      now: () => new Date(moment),
+    });
+    await app.freeTime({ week: "daily=18:00-20:00" }, {});
+    const { days } = weekView(await app.readWeek({}, {}));
+    expect(days.slice(0, 3).map((day) => [day.date, ...day.steps.map(({ at }) => at)])).toEqual([
+      [date, "07:00", ...evening],
+      [addDays(date, 1), "07:00", "18:00", "18:30"],
+      [addDays(date, 2), "07:00", "18:00", "18:30"],
+    ]);
+  },
+);

@@ -174,7 +174,7 @@ describe("edit, archive and the timeline", () => {
       "Plan 1  Goal 1               due Sun 31 Jan · 3 steps · 7h40
 
                        4 Jan  11 Jan 18 Jan 25 Jan
-      1.1 Do part 1.1  █      █      █ █    ·     │
+      1.1 Do part 1.1  █      ███    ·      ·     │
       1.2 Do part 1.2  ·      ·      ·      ·    █│
       1.3 Do part 1.3  ·      ·      ·      ·     ◆
 

@@ -129,6 +129,12 @@ describe("the views", () => {
     );
   });
 
+  it("say why a step has no date", async () => {
+    const steps = [{ title: "Ring the bank", days: ["mon"] }];
+    const { today } = await viewsOf([entry(1, steps)], "2027-01-04", "sat,sun=3h");
+    expect(await today(Infinity)).toContain("! 1.1 (Ring the bank) has no date");
+  });
+
   it("say when an event takes today over its free time", async () => {
     const steps = [
       { title: "Shop", minutes: 90 },

@@ -1,9 +1,11 @@
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { lifeOf } from "../../bench/lives.ts";
+import { lifeOf, MONDAY } from "../../bench/lives.ts";
 import { refOf } from "../../src/plan/plan.ts";
 import { schedule } from "../../src/schedule/schedule.ts";
 import { minuteOf } from "../../src/schedule/tasks.ts";
-import { addDays, weekdayOf } from "../../src/time/day.ts";
+import { addDays, WEEKDAY_KEYS, weekdayOf } from "../../src/time/day.ts";
+import { entry } from "../support/entries.ts";
 import { linesOf, withSlotDone } from "../support/following.ts";
 
 const seeds = (count) => Array.from({ length: count }, (_, at) => at + 1);
@@ -130,4 +132,39 @@ describe("in a life with time to spare", () => {
       }
     }
   });
+});
+
+it("schedules whatever a hand edit can store, and loses no step in silence", () => {
+  const sometimes = (value) => fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, value);
+  const near = fc.integer({ min: -5, max: 20 }).map((offset) => addDays(MONDAY, offset));
+  const day = fc.oneof({ weight: 9, arbitrary: near }, fc.constantFrom("1970-01-01", "9999-12-31"));
+  const session = fc.record({ day: near, took: sometimes(fc.nat(99)), movedTo: sometimes(day) });
+  const every = fc.constantFrom("day", "week", "month");
+  const step = fc.record({
+    minutes: fc.constantFrom(0, 0.5, 30, 45, 200),
+    after: fc.array(fc.nat(7), { maxLength: 2 }),
+    status: fc.constantFrom("open", "open", "open", "done", "skipped"),
+    finishedOn: sometimes(near),
+    waitDays: sometimes(fc.nat(20)),
+    on: sometimes(day),
+    from: sometimes(day),
+    at: sometimes(fc.constantFrom("00:00", "18:30", "23:59")),
+    days: sometimes(fc.subarray([...WEEKDAY_KEYS])),
+    daysBefore: sometimes(fc.nat(9)),
+    repeat: sometimes(fc.record({ every, times: sometimes(fc.nat(9)), until: sometimes(day) })),
+    sessions: sometimes(fc.array(session, { maxLength: 2 })),
+  });
+  const plan = fc.tuple(fc.array(step, { maxLength: 6 }), sometimes(day), sometimes(day));
+  const property = fc.property(fc.array(plan, { maxLength: 3 }), fc.nat(50), (drafts, seed) => {
+    const plans = drafts.map(([steps, deadline, start], at) =>
+      entry(at + 1, steps, { deadline, start }),
+    );
+    const circumstances = { ...lifeOf(seed).circumstances, today: MONDAY };
+    const made = schedule([...plans, entry(9, [{}])], circumstances);
+    const slots = made.days(MONDAY, addDays(MONDAY, 13)).flatMap((each) => each.slots);
+    expect(slots.filter((slot) => slot.step.status !== "open" || !(slot.minutes >= 0))).toEqual([]);
+    expect(made.troubles.filter(({ days, minutes }) => !(days >= 0 && minutes >= 0))).toEqual([]);
+    expect(minutesOf(made.slotsOf("9.1")) === 30 || made.stranded !== undefined).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
 });

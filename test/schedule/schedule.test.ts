@@ -76,6 +76,8 @@ describe("events", () => {
     expect(sat.all()).toEqual([["", "", "", "3"]]);
     expect(sat.troubles).toEqual([]);
     expect(sat.isNeedless("1.2")).toBe(true);
+    const justNow = scheduled([plan({ status: "done", finishedOn: day(2) })], { on: 2 });
+    expect(justNow.refsOn(2)).toEqual(["1.4"]);
     const missed = scheduled([plan({})], { on: 5 });
     expect(missed.all()).toEqual([["", "", "2", "5"]]);
     expect(missed.troubles).toMatchObject([{ kind: "missed", days: 3 }]);
@@ -236,6 +238,20 @@ describe("pacing", () => {
     expect(tight.troubles).toEqual([]);
   });
 
+  it("fills a day with undated work only when the day has nothing else", () => {
+    const free = "daily=2h";
+    expect(scheduled([entry(1, many(9))], { free }).refsOn(0)).toHaveLength(4);
+    const beside = [entry(1, many(9)), entry(2, [{ minutes: 10, ...DAILY }])];
+    expect(scheduled(beside, { free }).refsOn(0)).toEqual(["2.1", "1.1", "1.2"]);
+  });
+
+  it("sends off early what a long wait follows, and goes on as soon as it is over", () => {
+    const steps = [{}, {}, { waitDays: 21 }, { on: day(60) }];
+    const [[, posted, booked]] = scheduled([entry(1, steps)]).all();
+    expect(Number(posted)).toBeLessThan(21);
+    expect(booked - posted).toBe(21);
+  });
+
   it("moves nothing up when today's step or session is skipped", () => {
     const skipped = { status: "skipped", finishedOn: MONDAY };
     expect(scheduled([entry(1, [{ minutes: 60, ...skipped }, ...hours(1)])]).refsOn(0)).toEqual([]);
@@ -261,12 +277,13 @@ describe("a day", () => {
     const free = "mon-fri=2h sat,sun=4h";
     const mock = (deadline) => [entry(1, [{ minutes: 180 }], { deadline })];
     expect(scheduled(mock(day(30)), { free }).all()).toEqual([["5"]]);
-    expect(scheduled(mock(day(3)), { free }).all()).toEqual([["0+2"]]);
+    expect(scheduled(mock(day(3)), { free }).all()).toEqual([["0+1"]]);
   });
 
   it("loses the part that has gone", () => {
     const plans = [entry(1, [{ minutes: 120 }])];
     expect(scheduled(plans, { free: "daily=2h", hour: 23.5 }).all()).toEqual([["1"]]);
+    expect(scheduled(plans, { free: "daily=18:00-20:00", hour: 18.2 }).all()).toEqual([["0"]]);
     const evening = scheduled([entry(1, many(3))], { free: "daily=18:00-20:00", hour: 19 });
     expect(evening.dayAt(0).slots.map(({ at }) => at)).toEqual(["19:00", "19:30"]);
   });

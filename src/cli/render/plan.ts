@@ -24,7 +24,7 @@ import {
   wrap,
 } from "./layout.ts";
 import { describeUsed } from "./memory.ts";
-import { renderAssumptions, renderTrouble } from "./trouble.ts";
+import { renderAssumptions, renderStranded, renderTrouble } from "./trouble.ts";
 
 export const MARKS = { open: "○", fixed: "◆", done: "✓", skipped: "–", routine: "↻" };
 
@@ -101,6 +101,7 @@ export function renderFooter(screen: Screen, { plan, agenda }: Scheduled): strin
   const trouble = agenda.troubles.find((each) => each.plan.id === plan.id);
   return [
     ...(trouble ? renderTrouble(screen, trouble, agenda.today) : []),
+    ...(agenda.stranded?.plan.id === plan.id ? renderStranded(screen, agenda) : []),
     ...(isActive(plan) ? renderAssumptions(screen, agenda) : []),
   ];
 }

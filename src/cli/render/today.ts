@@ -38,7 +38,11 @@ function renderFreeDay(screen: Screen, agenda: Agenda, hasWorked: boolean): stri
   const next = agenda.nextDay();
   if (!next) {
     const invitation = 'No open steps. Make a plan: task-helper "your goal"';
-    return hanging(screen, "", agenda.troubles.length > 0 ? "Nothing is planned." : invitation);
+    return hanging(
+      screen,
+      "",
+      agenda.troubles.length > 0 || agenda.stranded ? "Nothing is planned." : invitation,
+    );
   }
   const verdict = hasWorked ? "That is all for today." : "Nothing to do today.";
   return [

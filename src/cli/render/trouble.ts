@@ -8,6 +8,7 @@ import { hanging, type Screen, truncate, withAdvice } from "./layout.ts";
 
 /** A pace nearer to the estimates than this is not worth a line. */
 const NOTABLE_PACE = 1.2;
+const FAR_DAYS = 366;
 
 export const archivedNotice = (id: number): string =>
   `An archived plan's open steps have no dates. To bring it back: task-helper archive ${id} --undo`;
@@ -16,8 +17,17 @@ export const archivedNotice = (id: number): string =>
 export function renderNotes(screen: Screen, agenda: Agenda): string[] {
   return [
     ...agenda.troubles.flatMap((trouble) => renderTrouble(screen, trouble, agenda.today)),
+    ...renderStranded(screen, agenda),
     ...(agenda.plans.some(isActive) ? renderAssumptions(screen, agenda) : []),
   ];
+}
+
+export function renderStranded(screen: Screen, { stranded }: Agenda): string[] {
+  if (!stranded) return [];
+  const { plan, step } = stranded;
+  const problem = `${named(plan, step)} has no date: the days it can be done on have no time left.`;
+  const advice = `Try: task-helper edit ${refOf(plan, step)} --on DATE`;
+  return withAdvice(screen, "! ", problem, advice, screen.color.yellow);
 }
 
 export function renderAssumptions(screen: Screen, agenda: Agenda): string[] {
@@ -52,12 +62,13 @@ const named = (plan: Plan, step: Step): string =>
 function describe(trouble: Trouble, today: Day): [problem: string, command: string] {
   const { plan, minutes } = trouble;
   const name = `Plan ${plan.id} (${truncate(oneLine(plan.goal), 24)})`;
-  const days = counted(trouble.days, "day");
+  const isFar = trouble.days > FAR_DAYS;
+  const days = isFar ? "over a year" : counted(trouble.days, "day");
   const date = shortDay(trouble.date, today);
   const fit = `task-helper revise ${plan.id} "fit the time left"`;
   const short = minutes > 0 ? `${duration(minutes)} short` : "its waits take too long";
   if (trouble.kind === "deadline") {
-    const later = `task-helper edit ${plan.id} --by ${addDays(trouble.date, trouble.days)}`;
+    const later = `task-helper edit ${plan.id} --by ${isFar ? "DATE" : addDays(trouble.date, trouble.days)}`;
     return trouble.date < today
       ? [`${name} is behind: it was due on ${date}, with ${duration(minutes)} still to do.`, later]
       : [`${name} is ${days} behind its deadline, ${date}: ${short}.`, minutes > 0 ? fit : later];
