@@ -156,9 +156,10 @@ function fitOf(job: Job, today: Today): { gap: Gap; minutes: number } | undefine
     if (usable > room) [widest, room] = [gap, usable];
   }
   if (!widest || room === 0 || scraps) return undefined;
-  // Cutting it up to keep later steps whole is pointless once they cannot be in time anyway.
-  const ownLimit = day > task.due ? NEVER : task.due;
-  const inTime = day > job.starts.lastChance ? ownLimit : target.wholeBy;
+  // A plan that will be late anyway gets work every day, but keeps its short steps whole.
+  const isContent = job.lane.last.day === day && task.minutes <= 2 * SHORTEST_PIECE;
+  const isPatient = day > task.due || (day > job.starts.lastChance && isContent);
+  const inTime = isPatient ? NEVER : target.wholeBy;
   const lastDay = Math.min(inTime, day + (isBegun(job) ? 1 : WHOLE_DAY_SEARCH));
   if (fitsWhole(job, day + 1, lastDay, diary)) return undefined;
   if (room < SHORTEST_PIECE && hasLongerGap(job, room, today)) return undefined;

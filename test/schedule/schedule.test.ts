@@ -187,6 +187,13 @@ describe("deadlines", () => {
     expect(shortfallOf(1)).toBeLessThan(15 * 60);
   });
 
+  it("does not leave that study for the weekend, when a step would fit whole", () => {
+    const exam = entry(1, [...many(13, { minutes: 90 }), { minutes: 120, on: day(7) }]);
+    const plans = [exam, entry(2, [{ minutes: 35, ...DAILY }]), entry(3, many(9))];
+    const { refsOn } = scheduled(plans, { free: "mon-fri=2h sat,sun=4h", on: 3 });
+    expect(refsOn(3)).toEqual(["2.1", "1.1"]);
+  });
+
   it.each([
     ["too much work", entry(1, hours(5), { deadline: day(2) }), { days: 2, minutes: 120 }],
     [

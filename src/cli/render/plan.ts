@@ -63,8 +63,17 @@ export function renderPlan(screen: Screen, scheduled: Scheduled): string[] {
       ...steps.flatMap(row),
     ]),
     note("Risks: ", plan.risks),
-    renderFooter(screen, scheduled),
+    [...renderNeedless(screen, scheduled), ...renderFooter(screen, scheduled)],
   );
+}
+
+function renderNeedless(screen: Screen, { plan, agenda }: Scheduled): string[] {
+  const isNeedless = (step: Step): boolean =>
+    isOpen(step) &&
+    agenda.slotsOf(refOf(plan, step)).length === 0 &&
+    agenda.isNeedless(refOf(plan, step));
+  const text = "Open steps with no date only led to an event that is over.";
+  return plan.steps!.some(isNeedless) ? hanging(screen, "", text, screen.color.dim) : [];
 }
 
 /** The goal on the left and the figures on the right, or below when there is no room. */
@@ -174,6 +183,7 @@ function timingOf(plan: Plan, step: Step, agenda: Agenda): Timing {
   const slots = agenda.slotsOf(refOf(plan, step));
   const routine = agenda.routineOf(refOf(plan, step));
   if (routine) return routineTiming(step, routine, slots, day);
+  if (slots.length === 0 && agenda.isNeedless(refOf(plan, step))) return { when: "", facts: [] };
   const { on, at, waitDays, days, daysBefore, took, minutes } = step;
   const [first, last] = [slots[0]?.date, slots.at(-1)?.date];
   const facts = [
@@ -184,7 +194,6 @@ function timingOf(plan: Plan, step: Step, agenda: Agenda): Timing {
     first !== last && `in ${slots.length} sittings, to ${day(last)}`,
     took && `${duration(took)} spent`,
     agenda.pace.minutesOf(plan, step) !== minutes && `estimated at ${duration(minutes)}`,
-    !first && agenda.isNeedless(refOf(plan, step)) && "only led to a date that is over",
   ];
   return { when: day(first ?? on), facts };
 }
