@@ -126,7 +126,7 @@ export const PLAN_TOOLS = [
     output: { plan },
     async run({ goal, by, steps, text = "" }, { app, options }) {
       const chained = steps?.map((step, above) => ({ after: above > 0 ? [above] : [], ...step }));
-      const written = chained?.length ? { steps: chained } : text;
+      const written = text && !chained?.length ? text : { steps: chained };
       const isDraft = written !== text;
       return describe(await app.importPlan(written, { ...options, title: goal, by, isDraft }));
     },

@@ -3,7 +3,7 @@ import { readAvailability, usualWeek } from "../history/availability.ts";
 import { changePlans, type History } from "../history/plans.ts";
 import { type Change, changesBetween, summarise } from "../plan/changes.ts";
 import { applyEdit, type Edit } from "../plan/edit.ts";
-import { isOpen, type Plan, refOf, type Step } from "../plan/plan.ts";
+import { INBOX, isOpen, type Plan, refOf, type Step } from "../plan/plan.ts";
 import { stepOf } from "../plan/refs.ts";
 import type { RunOptions } from "../progress.ts";
 import type { Trouble } from "../schedule/schedule.ts";
@@ -103,6 +103,8 @@ export function effectsOf(summary: string, earlier: Agenda, agenda: Agenda): Eff
       const [was, date] = [earlier, agenda].map((each) => each.slotsOf(refOf(plan, step))[0]?.date);
       if (was && date && was !== date) effects.shifts.push({ plan, step, was, date });
     }
+    // The Inbox is a list of odd jobs, so its end is no news.
+    if (plan.goal === INBOX) continue;
     const [was, date] = [lastDay(earlier, oldPlans.get(plan.id) ?? plan), lastDay(agenda, plan)];
     if (was && date && was !== date) effects.ends.push({ plan, was, date });
   }

@@ -32,6 +32,13 @@ export async function exportPlans(
   format: Format,
   options: RunOptions,
 ): Promise<Export> {
+  if (!FORMATS.includes(format)) {
+    throw new TaskHelperError(
+      "input",
+      `There is no format "${format}".`,
+      `Give one of ${FORMATS.join(", ")}.`,
+    );
+  }
   const history = readHistory(workspace.stores.history, workspace.today(), options);
   const plans = id === undefined ? history.current().filter(isActive) : [history.get(id)];
   const agenda = await agendaOf(workspace, history.current(), options);

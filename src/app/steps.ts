@@ -1,15 +1,13 @@
 import { TaskHelperError } from "../errors.ts";
 import type { Edit } from "../plan/edit.ts";
-import { unblockedSteps } from "../plan/graph.ts";
-import { isActive, isOpen, refOf, type Status, type Step } from "../plan/plan.ts";
+import { prerequisitesOf, unblockedSteps } from "../plan/graph.ts";
+import { isOpen, refOf, type Status, type Step } from "../plan/plan.ts";
 import { readRanges, stepOf, stepsIn } from "../plan/refs.ts";
-import { leftBehind, type Tick } from "../plan/tick.ts";
+import type { Tick } from "../plan/tick.ts";
 import { notify, type RunOptions } from "../progress.ts";
-import { clip, oneLine } from "../text.ts";
-import { addDays, type Day } from "../time/day.ts";
+import type { Day } from "../time/day.ts";
 import { type Agenda, readAgenda } from "./agenda.ts";
 import { makeEdits, type Named, type Outcome } from "./change.ts";
-import { isDueOn } from "./move.ts";
 import { minutesOf, wholeDayOf } from "./typed-fields.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -80,7 +78,7 @@ export async function tickSteps(
     const freed = tick.status === "open" ? [] : unblockedSteps(plan.steps ?? []);
     return freed.filter(({ id }) => !already.has(id)).map((step) => ({ plan, step }));
   });
-  return { ...outcome, ticks, unblocked, needless: lookBack(ticks, options) };
+  return { ...outcome, ticks, unblocked, needless: lookBack(ticks, outcome.agenda, options) };
 }
 
 async function readTick(options: TickOptions, today: Day): Promise<Tick> {
@@ -114,49 +112,22 @@ function editFor({ plan, step }: Named, tick: Tick, today: Day, agenda?: Agenda)
   return { ...edit, day: next ?? today, end: lastDay < today && !isMadeUp };
 }
 
-/** Says which open steps a tick passed over, and returns those that it made needless. */
-function lookBack(ticks: Ticks["ticks"], options: RunOptions): Named[] {
+/** Says which open steps a tick passed over, and returns those that only led to a ticked event. */
+function lookBack(ticks: Ticks["ticks"], agenda: Agenda, options: RunOptions): Named[] {
+  const seen = new Set<Step>();
   const finished = ticks.filter(({ step, changed }) => changed && !isOpen(step));
-  const needless = new Map<Step, Named>();
-  const told = new Set<Step>();
-  for (const { plan, step } of finished) {
-    const left = leftBehind(plan.steps!, step);
-    for (const each of left.needless) needless.set(each, { plan, step: each });
-    const passed = step.status === "done" ? left.passed.filter((each) => !told.has(each)) : [];
-    for (const each of passed) told.add(each);
-    const refs = passed.map((each) => refOf(plan, each));
-    if (passed[0]) notify(options, "outOfOrder", refOf(plan, step), refs, passed[0].title);
-  }
-  return [...needless.values()];
-}
-
-/**
- * The ref of the one open step whose title has these words, so that a model need not look it up.
- * Of several, one that is due today or was yesterday is meant. A ref is returned as it is.
- */
-export async function findStep(workspace: Workspace, typed: string): Promise<string> {
-  if (!/\p{L}/u.test(typed.replace(/\b(?:and|to)\b/g, ""))) return typed;
-  const [, ref] = /^\s*step (\d+\.\d+)\s*$/i.exec(typed) ?? [];
-  if (ref) return ref;
-  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const words = wordsOf(typed).filter((word) => !/^(?:the|my|a)$/.test(word));
-  const agenda = await readAgenda(workspace, {});
-  const matches = agenda.plans
-    .filter(isActive)
-    .flatMap((plan) => plan.steps!.filter(isOpen).map((step) => ({ plan, step })))
-    .filter(
-      ({ step }) => words.length > 0 && words.every((word) => wordsOf(step.title).includes(word)),
+  return finished.flatMap(({ plan, step }) => {
+    const earlier = prerequisitesOf(step, plan.steps!);
+    const open = plan.steps!.filter(
+      (each) => isOpen(each) && earlier.has(each.id) && !seen.has(each),
     );
-  const days = [addDays(agenda.today, -1), agenda.today];
-  const due = matches.filter((each) => days.some((day) => isDueOn(agenda, each, day)));
-  const [only] = [matches, due].find(({ length }) => length === 1) ?? [];
-  if (only) return refOf(only.plan, only.step);
-  const name = `"${clip(oneLine(typed), 40)}"`;
-  if (matches.length === 0) {
-    throw new TaskHelperError("not_found", `No open step is called ${name}.`, "Give its ref.");
-  }
-  const choices = matches
-    .slice(0, 8)
-    .map(({ plan, step }) => `${refOf(plan, step)} (${step.title})`);
-  throw new TaskHelperError("input", `${name} could be ${choices.join(" or ")}.`, "Give one ref.");
+    for (const each of open) seen.add(each);
+    const needless = open.filter((each) => agenda.isNeedless(refOf(plan, each)));
+    const passed = open.filter((each) => !each.repeat && !needless.includes(each));
+    if (passed[0] && step.status === "done") {
+      const refs = passed.map((each) => refOf(plan, each));
+      notify(options, "outOfOrder", refOf(plan, step), refs, passed[0].title);
+    }
+    return needless.map((each) => ({ plan, step: each }));
+  });
 }

@@ -7,6 +7,7 @@ const plans = () => import("./plans.ts");
 const agenda = () => import("./agenda.ts");
 const steps = () => import("./steps.ts");
 const edits = () => import("./edits.ts");
+const findStep = () => import("./find-step.ts");
 const move = () => import("./move.ts");
 const undo = () => import("./undo.ts");
 const importing = () => import("./import.ts");
@@ -33,7 +34,7 @@ const OPERATIONS = {
   readWeek: agenda,
   repairFiles: plans,
 
-  findStep: steps,
+  findStep,
   tickSteps: steps,
   addStep: edits,
   edit: edits,

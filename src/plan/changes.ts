@@ -65,7 +65,10 @@ export function summarise(changes: Change[]): string {
   return `${line[0]!.toUpperCase()}${line.slice(1)}.`;
 }
 
-export function clausesOf(changes: Change[]): string {
+export function clausesOf(all: Change[]): string {
+  // That other steps inherit a deleted step's prerequisites goes without saying.
+  const hasDeletion = all.some(({ verb }) => verb === "deleted");
+  const changes = all.filter(({ verb }) => !hasDeletion || verb !== "changed");
   const name = ({ plan, step }: Change): string => (step ? refOf(plan, step) : `plan ${plan.id}`);
   const clauses = [...new Set(changes.map(({ verb }) => verb))].map((verb) => {
     const [first, ...more] = changes.filter((change) => change.verb === verb);

@@ -1,6 +1,5 @@
 // Recording work: a step finished, one session of a routine, or a sitting on a longer step.
 import type { Day } from "../time/day.ts";
-import { prerequisitesOf } from "./graph.ts";
 import { isOpen, type Session, type Status, type Step } from "./plan.ts";
 
 export interface Tick {
@@ -73,20 +72,3 @@ const inOrder = (sessions: Session[]): Session[] =>
 
 const timeOf = (sessions: Session[] = []): number =>
   sessions.reduce((sum, { took = 0 }) => sum + took, 0);
-
-/**
- * The open steps that a finished step should have waited for. When it was an event, those that lead
- * to nothing else are `needless`. The rest were `passed` over, and are still to do.
- */
-export function leftBehind(steps: Step[], step: Step): { passed: Step[]; needless: Step[] } {
-  const earlier = prerequisitesOf(step, steps);
-  const open = steps.filter((each) => isOpen(each) && earlier.has(each.id));
-  if (!step.on) return { passed: open.filter((each) => !each.repeat), needless: [] };
-  const rest = steps.filter((each) => each !== step);
-  const wanted = rest.filter((each) => isOpen(each) && (!earlier.has(each.id) || each.on));
-  const needed = prerequisitesOf({ id: 0, after: wanted.map(({ id }) => id) }, rest);
-  return {
-    passed: open.filter(({ id }) => needed.has(id)),
-    needless: open.filter(({ id }) => !needed.has(id)),
-  };
-}

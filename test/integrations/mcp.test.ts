@@ -102,6 +102,21 @@ describe("the MCP server", () => {
     expect(box.history()).toEqual([]);
   });
 
+  it("keeps, changes and shows a plan that its client wrote, with no key", async () => {
+    const box = await sandbox();
+    delete box.env.GEMINI_API_KEY;
+    const { call } = await connect(box, "mcp");
+    const steps = [{ title: "Run", minutes: 25, days: ["tue"], repeat: { every: "week" } }];
+    expect((await call("save_plan", { goal: "Get fit", steps })).plan.steps).toMatchObject([
+      { ref: "1.1", date: "2027-01-05" },
+    ]);
+    expect((await call("free_time", { away: "tomorrow" })).status).toBe("success");
+    await call("undo");
+    expect((await call("move_step", { step: "run", to: "friday" })).date).toBe("2027-01-08");
+    expect((await call("week")).days[4].steps).toMatchObject([{ ref: "1.1" }]);
+    expect((await box.th("undo")).stdout).toContain("Took back: moved 1.1");
+  });
+
   it("does all but plan with no key, from several servers and the command line at once", async () => {
     const box = await sandbox();
     delete box.env.GEMINI_API_KEY;

@@ -49,7 +49,7 @@ export function renderSummary(screen: Screen, effects: Effects): string[] {
   return stack(hanging(screen, "", effects.summary), renderEffects(screen, effects));
 }
 
-export function renderEffects(screen: Screen, effects: Effects): string[] {
+function renderEffects(screen: Screen, effects: Effects): string[] {
   const { color, width } = screen;
   const { shifts, agenda } = effects;
   const day = (date: Day): string => shortDay(date, agenda.today);
@@ -115,6 +115,7 @@ export function renderTicks(screen: Screen, outcome: Ticks): string[] {
       const label = cells([`Unblocked ${refOf(plan, step)}`, color.cyan]);
       return hanging(screen, label, when ? `${step.title} (${when})` : step.title);
     });
+  const isNamed = ({ id }: Plan): boolean => outcome.plans.some((plan) => plan.id === id);
   const advanced = new Set(
     ticks.filter(({ step }) => !step.repeat || !isOpen(step)).map(({ plan }) => plan),
   );
@@ -122,7 +123,7 @@ export function renderTicks(screen: Screen, outcome: Ticks): string[] {
     ...echoes,
     ...[...advanced].map((plan) => renderProgress(screen, plan, agenda)),
     ...freed,
-    ...renderEnds(screen, outcome),
+    ...renderEnds(screen, { ...outcome, ends: outcome.ends.filter(({ plan }) => isNamed(plan)) }),
     ...renderOffer(screen, needless),
   ];
 }
