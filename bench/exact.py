@@ -35,7 +35,7 @@ def allows(step, life, day):
 
 def solve(life):
     model = cp_model.CpModel()
-    room = [free - taken for free, taken in zip(life["free"], life["routines"])]
+    room = [free - taken for free, taken in zip(life["free"], life["routines"], strict=True)]
     work = [[] for _ in room]
     for plan in life["plans"]:
         last, limits = plan["deadline"], windows(plan, life)
@@ -67,7 +67,7 @@ def solve(life):
                 room[last] -= step["minutes"]
             else:
                 model.add(so_far <= step["minutes"])
-    for pieces, minutes in zip(work, room):
+    for pieces, minutes in zip(work, room, strict=True):
         model.add(sum(pieces) <= max(minutes, 0))
 
     solver = cp_model.CpSolver()
