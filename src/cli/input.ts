@@ -56,7 +56,7 @@ export async function readInput(
   if (!mimeType) {
     const text = toText(path, raw, options);
     const isHtml =
-      /\.x?html?$/i.test(path) || /^\s*(?:<\?xml.*\s*)?<(?:!doctype html|html)\b/i.test(text);
+      /\.x?html?$/i.test(path) || /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b/i.test(text);
     return { text: isHtml ? await htmlText(path, text) : text };
   }
   if (raw.length > LARGEST_MEDIA) {
@@ -90,7 +90,8 @@ const LIST_MARKER = /^(?:(?:[-*+•]|\d+[.)])\s+(?:\[.?\]\s*)?|\[.?\]\s*|[☐☑
 /** What a document is about: the title in its front matter, its first line, or its list's items. */
 export function titleOf(document: string): string {
   const [block = "", , fields = ""] = FRONT_MATTER.exec(document) ?? [];
-  const [, , title] = /^(?:title|goal) *[:=] *(["']?)([^\s>|"'].*?)\1 *$/im.exec(fields) ?? [];
+  const [, value] = /^(?:title|goal) *[:=] *([^\s>|].*)/im.exec(fields) ?? [];
+  const title = value?.trim().replace(/^(["'])(.*)\1$/, "$2") || undefined;
   // Text between two rules is not front matter.
   const body = /^[\w-]+ *[:=]/m.test(fields) ? document.slice(block.length) : document;
   const lines = body

@@ -27,6 +27,7 @@ export function normalized(typed: string): string {
 
 /** Minutes from `45`, `45m`, `.5h`, `1h30`, `1:30`, `half an hour` or `1 hour and 30 minutes`. */
 export function readMinutes(typed: string): number | undefined {
+  if (typed.length > 100) return undefined;
   const text = normalized(typed.replace(/ ?(?:½|\b1\/2)/, ".5"))
     .replace(/(?<=[a-z])\.$/, "")
     .replace(/^(?:a )?(?:half|\.5)(?: an |[- ])?(?:hour|hr|h)$/, "30")

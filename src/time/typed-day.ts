@@ -1,4 +1,5 @@
 import { TaskHelperError } from "../errors.ts";
+import { clip } from "../text.ts";
 import { type Direction, type Reading, readingsOf } from "./date-words.ts";
 import { addDays, type Day, type DayRange, longDay } from "./day.ts";
 import { normalized } from "./duration.ts";
@@ -204,7 +205,7 @@ function withMonths(parts: string[]): string[] {
 
 function onlyReading(typed: string, [reading, other]: DayRange[], examples: string): DayRange {
   if (!reading)
-    throw new TaskHelperError("input", `"${typed}" is not a date I can read.`, examples);
+    throw new TaskHelperError("input", `"${clip(typed, 100)}" is not a date I can read.`, examples);
   if (!other) return reading;
   const both = (write: (day: Day) => string, separator: string): string =>
     [reading, other]

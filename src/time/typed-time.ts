@@ -1,5 +1,6 @@
 // The readers that need no date parser, which is slow to load.
 import { TaskHelperError } from "../errors.ts";
+import { clip } from "../text.ts";
 import { type Weekday, WEEKDAY_KEYS, WEEKDAYS } from "./day.ts";
 import { normalized } from "./duration.ts";
 
@@ -94,7 +95,7 @@ export function readRepeat(typed: string): TypedRepeat {
   if (days) return days.length === 7 ? { every: "day" } : { every: "week", days };
   throw new TaskHelperError(
     "input",
-    `"${typed}" is not a way that a step can repeat.`,
+    `"${clip(typed, 100)}" is not a way that a step can repeat.`,
     "Write day, week, month, days such as tue,thu, or a count from 1/week to 7/week.",
   );
 }
