@@ -5,6 +5,11 @@ import { commandNames, isDateWord, meantCommand, nearestName, quoted } from "./m
 /** The options whose value is a date, a time or a duration, which may have several words. */
 const TIME_OPTION = /^--(?:by|from|on|until|at|every|days|minutes|took|part)$/;
 
+/** A calendar's address is a secret, so it is never quoted back or sent to a model by a slip. */
+const CALENDAR_ADDRESS = /^(?:webcals?:\/\/\S+|https?:\/\/\S+\.ics(?:[?#]\S*)?)$/i;
+const ADDRESS = /:\/|\w\.\w+\//;
+const TAKES_TEXT = /^(?:plan|add|revise|remember|recall|forget|chat|history)$/;
+
 /** An argument, with its place in the command line. */
 interface Word {
   index: number;
@@ -29,6 +34,13 @@ export function route(program: Command, argv: string[]): string[] | undefined {
   if (history) return ["history", ...argv.toSpliced(history.index, 1)];
 
   const [first, ...rest] = operands;
+  if (
+    !TAKES_TEXT.test(first?.text ?? "") &&
+    operands.some(({ text }) => CALENDAR_ADDRESS.test(text))
+  ) {
+    const hint = "Add it with: task-helper free --calendar ADDRESS";
+    throw new TaskHelperError("input", "That looks like a calendar's address.", hint);
+  }
   if (first && commandNames(program).includes(first.text)) {
     for (const flag of flags) refuseSplitValue(argv, flag, rest, first.text);
     return [first.text, ...argv.toSpliced(first.index, 1)];
@@ -75,7 +87,7 @@ export function sentenceHint(program: Command, hint: string): string {
   const { args } = program;
   const words = args.slice(1);
   const isSentence =
-    words.every((word) => !/^-|[ =]/.test(word)) &&
+    words.every((word) => !/^-|[ =]/.test(word) && !ADDRESS.test(word)) &&
     words.some((word) => /\p{L}{2}/u.test(word) && !isDateWord(word));
   if (!isSentence) return hint;
   const meant = meantCommand(program, args.join(" "));

@@ -132,6 +132,11 @@ describe("words that could be a command", () => {
     expect(hintFor([typed])).toContain(`Did you mean: task-helper ${command}\n`);
   });
 
+  it.each(["", "calendar ", "away "])("does not repeat a calendar's address after %j", (words) => {
+    const argv = `${words}https://example.com/secret/basic.ics`.split(" ");
+    expect(hintFor(argv)).toBe("Add it with: task-helper free --calendar ADDRESS");
+  });
+
   it("does not offer the quoted form of words that ask for a command", () => {
     expect(hintFor(["list", "my", "plans"])).not.toContain('"list my plans"');
   });
