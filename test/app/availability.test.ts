@@ -201,7 +201,7 @@ describe("a calendar at an address", () => {
   });
 
   it("is never printed whole, and its titles are never kept", async () => {
-    const { th, seed, dir, env } = await sandbox();
+    const { th, seed, dir, env, gemini } = await sandbox();
     const server = await calendarServer(dinner(18));
     seed([entry(1, [{}])]);
     const added = await th("free", "--calendar", server.url, "--json");
@@ -212,6 +212,9 @@ describe("a calendar at an address", () => {
       th("today", "--verbose"),
       th("free", "--verbose"),
       th("free", server.url, "--verbose"),
+      th("free", server.url.replace(".ics", "")),
+      th("calendar", server.url),
+      th(server.url),
       th("free", `--calender=${server.url}`),
       th("free", "--calendar", server.url.replace("http", "htp"), "--verbose"),
       th("free", "--calendar", server.url.replace("http://127.0.0.1", "example.test")),
@@ -219,6 +222,7 @@ describe("a calendar at an address", () => {
     ]);
     expect(today).toMatchObject({ code: 0, stderr: expect.stringContaining("copy from") });
     expect(JSON.stringify([added, today, others])).not.toContain(SECRET);
+    expect(gemini.requests).toEqual([]);
     expect(JSON.stringify(filesIn(dir))).not.toContain("Oncologist");
   });
 });

@@ -16,7 +16,8 @@ export function toTodoist(plans: Plan[], { slotsOf, routineOf, isNeedless }: Sch
     const routine = routineOf(refOf(plan, step));
     const day = slotsOf(refOf(plan, step))[0]?.date ?? step.on;
     const isOver = step.repeat && !day && !plan.archived;
-    if (isOver || isNeedless(refOf(plan, step))) return [];
+    const hasEvent = plan.steps?.some(({ on }) => on);
+    if (isOver || (!day && hasEvent && isNeedless(refOf(plan, step)))) return [];
     const time = step.at ? ` at ${step.at}` : "";
     // What comes after a plan's deadline, such as the washing-up, is not bound by it.
     const deadline = !routine && day && plan.deadline && day <= plan.deadline && plan.deadline;
