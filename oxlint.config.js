@@ -50,6 +50,7 @@ export default {
     {
       files: ["src/**"],
       rules: {
+        "no-nested-ternary": "error",
         "typescript/explicit-module-boundary-types": "error",
         "typescript/no-misused-promises": "error",
         "typescript/no-unsafe-assignment": "error",

@@ -24,7 +24,8 @@ function sentences() {
  * Plans as we save them: about 2.4 KB with six steps, or 5 KB if `wordy`. Only the newest `active`
  * have open steps. The others were finished, five a day.
  */
-export function historyOf(count, { active = 5, steps: stepCount = 6, wordy = false } = {}) {
+export function historyOf(count, options = {}) {
+  const { active = 5, steps: stepCount = 6, wordy = false, daysLeft = 0 } = options;
   const sentence = sentences();
   const now = Math.floor(Date.now() / 1000);
   const plans = Array.from({ length: count }, (_, at) => {
@@ -43,7 +44,7 @@ export function historyOf(count, { active = 5, steps: stepCount = 6, wordy = fal
     }));
     const content = {
       model: "gemini-3.5-flash-lite",
-      ...(at % 2 === 0 && { deadline: dayAt(now + (at % 400) * 86_400) }),
+      ...(at % 2 === 0 && { deadline: dayAt(now + (daysLeft + (at % 400)) * 86_400) }),
       summary: "Work through it in short sittings.",
       assumptions: ["You have the usual tools"],
       steps,

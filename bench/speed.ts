@@ -141,13 +141,15 @@ for (const size of sizes) {
   await row("simple plan", th("Paint the garden fence", "--mode", "simple"));
 }
 
-await measure("today, a year's calendar", 5, th("today"), async () => {
-  const env = folderWith(historyOf(5, { steps: 15 }));
+const withCalendar = (daysLeft) => async () => {
+  const env = folderWith(historyOf(5, { steps: 15, daysLeft }));
   const calendar = join(scratchFolder(), "work.ics");
   writeFileSync(calendar, yearOfMeetings());
   await run([CLI, "free", "mon-fri=17:00-21:00", "sat,sun=4h", "--calendar", calendar], env);
   return env;
-});
+};
+await measure("today, a year's calendar", 5, th("today"), withCalendar(60));
+await measure("today, calendar, 3 behind", 5, th("today"), withCalendar(0));
 const allActive = (size) => () => folderWith(historyOf(size, { active: size, steps: 15 }));
 for (const size of values.quick ? [1000] : [1000, 10_000]) {
   await measure("today, all active", size, th("today"), allActive(size));

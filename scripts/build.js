@@ -120,6 +120,7 @@ await Promise.all([...packages].map(bundlePackage));
 // The builder's own settings must not lead the warm-up to make a request.
 execFileSync(process.execPath, ["scripts/warm-up.cjs", program], {
   env: { TASK_HELPER_EMBEDDER: "none" },
+  stdio: "pipe",
 });
 writeFileSync("dist/LICENSES.txt", [...bundledFolders].map(licenceOf).join("\n\n"));
 copyFileSync("scripts/launcher.cjs", join(CLI, "main.cjs"));

@@ -8,17 +8,33 @@ const { CACHE, compile } = require("./launcher.cjs");
 const program = path.resolve(process.argv[2]);
 const script = compile(program);
 const dir = fs.mkdtempSync(path.join(tmpdir(), "task-helper-build-"));
-fs.copyFileSync("plans_history.json.example", path.join(dir, "plans_history.json"));
+const plans = JSON.parse(fs.readFileSync("plans_history.json.example", "utf8"));
+// Enough entries for the history to get an index.
+const older = Array.from({ length: 200 }, (_, at) => ({
+  ...plans[0],
+  id: at + 3,
+  plan: "Run. ".repeat(100),
+  timestamp: 0,
+}));
+fs.writeFileSync(
+  path.join(dir, "plans_history.json"),
+  JSON.stringify([...plans, ...older], null, 2),
+);
 
 const commands = [
-  ["--help"],
-  ["history"],
-  ["show"],
-  ["today"],
-  ["week"],
-  ["recall", "run"],
-  ["done", "2.1"],
-];
+  "--help",
+  "free mon-fri=18:00-20:00 sat,sun=3h",
+  "edit 2 --by tomorrow",
+  "add Run --every 3/week",
+  "add Race --on sunday --at 10:00",
+  "history",
+  "show 2",
+  "today",
+  "week",
+  "done 2.1 --took 1h",
+  "recall run",
+  "recall paint",
+].map((command) => command.split(" "));
 process.on("beforeExit", () => {
   if (commands.length === 0) {
     fs.writeFileSync(`${program}.${CACHE}`, script.createCachedData());

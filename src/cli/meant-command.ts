@@ -155,6 +155,10 @@ function inOwnWords(program: Command, text: string, hasNamedId: boolean): string
   }
   const isQuestion = /^(?:what|which|how|am)\b/.test(words[0] ?? "");
   if (/^(?:get|make|be)$/.test(words[0] ?? "")) return undefined;
+  // "Goal A" and "first task" are labels, as a script might give them.
+  if (!verb && !isQuestion && /^(?:goal|task) |(?:first|a|my) (?:goal|task)$/i.test(text)) {
+    return undefined;
+  }
   if (verb && verb !== "show" && !isQuestion) return withoutIds(verb, words, names);
   const shown = commandForNouns(words) ?? (verb && "history");
   if (!day) return shown;

@@ -180,11 +180,21 @@ describe("--file and --dry-run", () => {
     }
   });
 
+  it("says how it read a file that is not UTF-8", async () => {
+    const { th, write } = await sandbox();
+    const { stderr } = await th(
+      "Run",
+      "--dry-run",
+      "--file",
+      write("notes.txt", Buffer.of(0xcf, 0xf0)),
+    );
+    expect(stderr).toContain("is not UTF-8, so it was read as Windows-1252");
+  });
+
   it.each([
     ["a missing file", undefined, "no such file"],
     ["an empty file", " \n", "is empty"],
-    ["a binary file", Buffer.of(0x50, 0x4b, 3, 4, 0, 0), "not text"],
-    ["another code page", Buffer.from("\xcf\xf0\xe8\xe2\xe5\xf2 \xec\xe8\xf0", "latin1"), "UTF-8"],
+    ["a binary file", Buffer.of(0x7f, 0x45, 0x4c, 0x46, 0, 0), "not text"],
     ["over 2 MB", "x".repeat(2_000_001), "2 MB"],
   ])("refuses %s before any request", async (_, content, cause) => {
     const { th, write, gemini } = await sandbox();

@@ -161,6 +161,8 @@ describe("words that could be a command", () => {
     "revise 3 chapters",
     "remember people's names",
     "Finish 1984",
+    "Goal A",
+    "my first goal",
     "Complete step 1",
     "Lose 10",
     "Do 50",

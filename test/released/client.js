@@ -13,7 +13,7 @@ const has = (value, keys) => {
 };
 
 for (const name of "createTaskHelper gemini local openaiCompatible goodmem".split(" ")) {
-  assert.equal(typeof library[name], "function");
+  assert.equal(typeof Reflect.get(library, name), "function");
 }
 
 const steps = [

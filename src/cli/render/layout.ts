@@ -37,6 +37,7 @@ export function wrap(text: string, width: number, { keepWords = false } = {}): s
 
 export function truncate(text: string, width: number): string {
   if (width === Infinity || widthOf(text) <= width) return text;
+  if (NARROW.test(text)) return `${text.slice(0, width - 1)}…`;
   // Cut first, so that a long text is not measured whole. No character is 8 code units a column.
   return cliTruncate(text.slice(0, width * 8), width);
 }
