@@ -3,7 +3,7 @@ import type { Plan } from "../plan/plan.ts";
 import type { Diary, Gap } from "./diary.ts";
 import type { Demand, Sitting } from "./pacing.ts";
 import { type Starts, type Target, WHOLE_DAY_SEARCH } from "./targets.ts";
-import { ALWAYS, isOn, NEVER, type Task } from "./tasks.ts";
+import { ALWAYS, dateOf, isOn, NEVER, type Task } from "./tasks.ts";
 
 /** A shorter piece of a long step is not worth sitting down for. */
 const SHORTEST_PIECE = 30;
@@ -77,7 +77,7 @@ export interface Choice {
 }
 
 /** Why a job should have time today, the strongest reason first. */
-const CLAIM = { must: 0, prompt: 1, pressed: 2, late: 3, timely: 4, paced: 5, spare: 6 };
+const CLAIM = { must: 0, behind: 1, prompt: 2, pressed: 3, late: 4, timely: 5, paced: 6, spare: 7 };
 
 /** The job with the best claim among those that fit. */
 export function choose(lanes: Lane[], today: Today): Choice | undefined {
@@ -110,8 +110,9 @@ export function claimOf(job: Job, today: Today): number | undefined {
   const { day } = today;
   if (!isAllowed(job, day)) return undefined;
   if (isHurried(job, today)) return CLAIM.must;
-  if (day > task.due) return CLAIM.late;
   if (task.due !== NEVER && today.approach.yielding.has(task.plan)) return CLAIM.late;
+  // A step before a wait is overdue while its plan's date is still to come.
+  if (day > task.due) return day <= dateOf(task) ? CLAIM.behind : CLAIM.late;
   if (day >= starts.lastChance) return CLAIM.must;
   if (target.timing === "late") return day >= starts.startBy ? CLAIM.pressed : undefined;
   const isUnstarted = lane.last.day === ALWAYS;

@@ -13,6 +13,8 @@ const LONG_WAIT = 14;
 /** Work towards a date is not left for longer, however far off that is. */
 const LONGEST_REST = 14;
 const LAST_MINUTE = { steps: 2, minutes: 60 };
+/** A plan made this few days before its event leaves this much for the eve. */
+const SHORT_NOTICE = { days: 7, minutes: 180 };
 
 /** These depend on how much of a task is left. */
 export interface Starts {
@@ -66,7 +68,7 @@ const isRoutine = ({ task }: Link): boolean => task.step.repeat !== undefined;
 export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target[] {
   const { plan, index: first } = tasks[0]!;
   const isExplicit = plan.steps!.some(({ daysBefore }) => daysBefore !== undefined);
-  const lastMinute = isExplicit ? new Set<Step>() : lastMinuteSteps(plan);
+  const lastMinute = isExplicit ? new Set<Step>() : lastMinuteSteps(plan, startOf(plan, setting));
   const events = new Set(plan.steps!.filter(({ on }) => on).map(({ id }) => id));
   const follows = ({ after }: Step): boolean => after.some((id) => events.has(id));
   if (tasks.every(({ due, leadsTo }) => due === NEVER && !leadsTo.some(isRoutine))) {
@@ -111,16 +113,23 @@ export function targetsOf(tasks: Task[], diary: Diary, setting: Setting): Target
 /**
  * A plan that never says what belongs just before an event still shows it by its order: the small
  * steps written last before one, such as packing an overnight bag, are left for its eve.
+ * At short notice that is the later half of the steps, such as shopping and cooking for a dinner.
  */
-function lastMinuteSteps({ steps = [] }: Plan): Set<Step> {
+function lastMinuteSteps({ steps = [] }: Plan, start: number): Set<Step> {
   const found = new Set<Step>();
   const ordinary = steps.filter(({ on, repeat }) => !on && !repeat);
   const usual = totalOf(ordinary) / ordinary.length;
   for (const [at, event] of steps.entries()) {
     if (!event.on) continue;
-    for (const step of steps.slice(Math.max(at - LAST_MINUTE.steps, 1), at).toReversed()) {
+    const isSoon = numberOf(event.on, NEVER) - start <= SHORT_NOTICE.days;
+    const first = isSoon ? Math.floor(at / 2) : at - LAST_MINUTE.steps;
+    let total = 0;
+    for (let back = at - 1; back >= Math.max(first, 1); back--) {
+      const step = steps[back]!;
+      total += step.minutes;
       const isSmall = step.minutes < usual && step.minutes <= LAST_MINUTE.minutes;
-      if (!isSmall || step.on || step.repeat) break;
+      const fits = isSoon ? total <= SHORT_NOTICE.minutes : isSmall;
+      if (!fits || step.on || step.repeat) break;
       found.add(step);
     }
   }

@@ -65,6 +65,10 @@ export const numberOf = (day: Day | undefined, otherwise: number): number =>
 export const minuteOf = (time: string | undefined): number | undefined =>
   time === undefined ? undefined : Number(time.slice(0, 2)) * 60 + Number(time.slice(3));
 
+/** The day of the event that a task leads to, or else its plan's deadline. */
+export const dateOf = ({ event, plan }: Task): number =>
+  event?.fixed ?? numberOf(plan.deadline, NEVER);
+
 /** The day from which a plan runs. */
 export const startOf = (plan: Plan, { madeOn }: Setting): number =>
   Math.max(madeOn(plan), numberOf(plan.start, ALWAYS));
@@ -221,7 +225,7 @@ function setDueDays(tasks: Task[], plan: Plan, followers: Set<number>, setting: 
 function setEarliest(task: Task, setting: Setting): void {
   const { step, plan, event, due } = task;
   if (task.fixed !== NEVER) return;
-  const date = event?.fixed ?? numberOf(plan.deadline, NEVER);
+  const date = dateOf(task);
   const isHeld = step.daysBefore !== undefined && date !== NEVER;
   if (isHeld) {
     // A window that its weekdays or a later wait would close opens just early enough.

@@ -61,6 +61,14 @@ describe("events", () => {
     expect(days.slice(0, 6).map((each) => Math.round(each / 10))).toEqual([0, 1, 2, 3, 4, 5]);
   });
 
+  it("leaves the later half of an old plan for the eve of an event at short notice", () => {
+    const steps = [30, 15, 45, 60].map((minutes) => ({ minutes }));
+    const plans = [entry(1, [...steps, { minutes: 180, on: day(5) }])];
+    const [[first, second, ...rest]] = scheduled(plans, { free: "daily=2h" }).all();
+    expect([first, ...rest]).toEqual(["0", "4", "4", "5"]);
+    expect(Number(second)).toBeLessThan(4);
+  });
+
   it("puts undone shopping on the day of the dinner, over budget", () => {
     const plans = [entry(1, [{ minutes: 60 }, { minutes: 180, on: day(5), at: "19:00" }])];
     const { refsOn, dayAt, troubles } = scheduled(plans, { on: 5 });
@@ -176,6 +184,14 @@ describe("deadlines", () => {
       entry(2, hours(3), { deadline: day(6) }),
     ];
     expect(scheduled(plans).troubles).toMatchObject([{ plan: { id: 1 }, kind: "deadline" }]);
+  });
+
+  it("keeps at a late plan until its date, ahead of work that can wait", () => {
+    const plans = [
+      entry(1, [...hours(6), { waitDays: 2 }], { deadline: day(3) }),
+      entry(2, [{ minutes: 60, from: day(2) }], { deadline: day(30) }),
+    ];
+    expect([0, 1, 2, 3].flatMap(scheduled(plans).refsOn)).toEqual(["1.1", "1.2", "1.3", "1.4"]);
   });
 
   it("has study today for an exam that is 13 hours behind", () => {
