@@ -18,6 +18,10 @@ import { field, wholeDayOf } from "./typed-fields.ts";
 import type { Workspace } from "./workspace.ts";
 
 const LONGEST_TEXT = 2_000_000;
+/** Markdown is slow to parse, and a plan with the most steps still fits in this. */
+const LONGEST_MARKDOWN = 200_000;
+/** Quotes or lists so deep in one another that the parser would run out of stack. */
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){32}/m;
 const PROBLEMS_SHOWN = 5;
 
 /** What the text itself may lack. */
@@ -72,6 +76,13 @@ function plansIn(text: string, today: Day): Read[] {
 }
 
 function fromText(text: string, today: Day): Read[] {
+  if (text.length > LONGEST_MARKDOWN) {
+    const message = `That text is over the limit of ${LONGEST_MARKDOWN.toLocaleString("en")} characters.`;
+    throw new TaskHelperError("input", message, "Import only the part with the steps.");
+  }
+  if (TOO_DEEP.test(text)) {
+    throw new TaskHelperError("input", "That text is nested too deeply.", "Give a plain list.");
+  }
   const exported = readExport(text);
   if (exported.length > 0) return exported.map((plan) => ({ ...plan, untimed: 0 }));
   const { title, steps, assumptions, risks } = readOutline(text);

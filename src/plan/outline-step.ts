@@ -67,7 +67,7 @@ export function addDetail(step: OutlineStep, text: string): void {
   const words = oneLine(text);
   const { timing, rest } = step.timing === undefined ? takeTiming(words) : { rest: words };
   timed(step, timing);
-  const detail = rest.replace(/^[:.–—-]+ ?/, "").trim();
+  const detail = rest.replace(/^ ?[:.–—-]+ ?/, "").trim();
   if (detail) step.detail = step.detail ? `${step.detail} ${detail}` : detail;
 }
 

@@ -29,6 +29,11 @@ describe("import", () => {
     expect(notices).toContain("1 step gave no time, so 30 minutes is assumed.");
   });
 
+  it("drops the dash between an estimate and the detail", async () => {
+    const { plan } = await appWith().app.importPlan("1. **Book** (30 min) - ring them\n2. Go", {});
+    expect(plan.steps[0]).toMatchObject({ title: "Book", detail: "ring them" });
+  });
+
   it("gives back the same steps from our Markdown export and from our JSON", async () => {
     const { app, stored } = appWith([entry(1, STEPS, { deadline: "2027-03-14" })]);
     await app.importPlan((await app.exportPlans(1, "md", {})).text, {});
@@ -61,6 +66,9 @@ describe("import", () => {
     [/the date of step 1, "01\/02\/2027"/, '[{"title": "Go", "on": "01/02/2027"}]'],
     [/cycle/, '[{"title": "A", "after": [2]}, {"title": "B", "after": [1]}]'],
     [/holds 2 plans/, JSON.stringify([entry(1, [{}]), entry(2, [{}])])],
+    [/over the limit of 200,000 characters/, "- Go\n".repeat(300_000)],
+    [/text is nested too deeply/, `${">".repeat(50_000)} Go`],
+    [/text is nested too deeply/, `${"- 1. ".repeat(10_000)}Go`],
     [/limit of 200/, "- Go\n".repeat(201)],
   ])("refuses a text with %s, and saves nothing", async (reason, text) => {
     const { app, dir } = appWith();
