@@ -25,7 +25,7 @@ export interface Effects {
   shifts: (Named & { was: Day; date: Day })[];
   /** Plans that now end on another day. */
   ends: { plan: Plan; was: Day; date: Day }[];
-  /** Those that the change caused or made worse. */
+  /** Those that the change caused or made worse, or that a new date did not mend. */
   troubles: Trouble[];
 }
 
@@ -109,9 +109,9 @@ export function effectsOf(summary: string, earlier: Agenda, agenda: Agenda): Eff
     if (was && date && was !== date) effects.ends.push({ plan, was, date });
   }
   const known = new Map(earlier.troubles.map((trouble) => [trouble.plan.id, trouble]));
-  effects.troubles = agenda.troubles.filter(({ plan, kind, days }) => {
+  effects.troubles = agenda.troubles.filter(({ plan, kind, date, days }) => {
     const was = known.get(plan.id);
-    return was?.kind !== kind || days > was.days;
+    return was?.kind !== kind || was.date !== date || days > was.days;
   });
   return effects;
 }

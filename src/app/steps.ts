@@ -103,6 +103,9 @@ async function readTick(options: TickOptions, today: Day): Promise<Tick> {
 
 function editFor({ plan, step }: Named, tick: Tick, today: Day, agenda?: Agenda): Edit {
   const edit = { ...tick, kind: "tick", step: step.id } as const;
+  // An event is often ticked days later, and must not use up the time of that day.
+  const isOver = step.on !== undefined && step.on < today && tick.part === undefined;
+  if (isOver && tick.status === "done" && !tick.isDated) return { ...edit, day: step.on! };
   if (!step.repeat || tick.end) return { ...edit, day: tick.day > today ? today : tick.day };
   if (tick.isDated || tick.status === "open") return edit;
   const next = agenda?.slotsOf(refOf(plan, step))[0]?.date;

@@ -51,8 +51,10 @@ function edited(plan: Plan, edit: Edit, today: Day): Plan {
     steps: steps.with(steps.indexOf(step), next),
   });
   switch (edit.kind) {
-    case "set":
-      return replaced(withFields(plan, step, edit.fields, today));
+    case "set": {
+      const next = withFields(plan, step, edit.fields, today);
+      return patched(replaced(next), { deadline: putOffDeadline(plan, step, next) });
+    }
     case "tick":
       return replaced(ticked(step, edit));
     case "move-session":
@@ -60,6 +62,12 @@ function edited(plan: Plan, edit: Edit, today: Day): Plan {
     case "delete":
       return { ...plan, steps: without(steps, step.id), lastStepId: lastStepId(plan) };
   }
+}
+
+/** The deadline goes with the event that the plan leads up to, or the work would keep the old date. */
+function putOffDeadline({ deadline }: Plan, was: Step, { on }: Step): Day | undefined {
+  const isTheDeadline = was.on === deadline && was.after.length > 0;
+  return isTheDeadline && deadline && on && on > deadline ? on : undefined;
 }
 
 function refuseProblems(was: Plan, plan: Plan, edit: Edit): void {
@@ -76,7 +84,7 @@ function withNewStep(plan: Plan, fields: StepFields, today: Day): Plan {
   const { steps, id: planId } = plan;
   if (!steps) {
     const details = { remedy: "revise-plan", planId } as const;
-    throw new TaskHelperError("input", `Plan ${planId} is only text.`, "It needs steps.", details);
+    throw new TaskHelperError("input", `Plan ${planId} has no steps.`, "It is only text.", details);
   }
   const id = lastStepId(plan) + 1;
   const previous = steps.findLast((step) => fields.after?.includes(step.id));

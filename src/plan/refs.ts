@@ -69,6 +69,10 @@ export function stepOf(plan: Plan, id: number): Step {
 }
 
 function notAStep(typed: string): TaskHelperError {
+  if (/^\d{1,15}$/.test(typed)) {
+    const hint = `A step has two numbers, such as ${typed}.1. A whole plan can be edited or archived.`;
+    return new TaskHelperError("input", `"${typed}" is not a step.`, hint);
+  }
   return new TaskHelperError(
     "input",
     `"${clip(oneLine(typed), 40)}" is not a step.`,

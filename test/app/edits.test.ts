@@ -30,7 +30,30 @@ describe("add", () => {
   });
 });
 
+describe("an event", () => {
+  it("is recorded on its own day when it is ticked later, and takes none of today", async () => {
+    const { app, stored } = appWith([entry(1, [{ on: "2027-01-02", minutes: 180 }, {}])]);
+    expect(datesOf(await app.tickSteps(["1.1"], {}), "1.2")).toEqual(["01-04"]);
+    expect(stored()[0].steps[0].finishedOn).toBe("2027-01-02");
+    await app.tickSteps(["1.1"], { on: "today" });
+    expect(stored()[0].steps[0].finishedOn).toBe("2027-01-04");
+  });
+
+  it("takes the deadline with it when it is put off, but not when it is brought on", async () => {
+    const steps = [{ daysBefore: 1 }, { on: "2027-01-16" }];
+    const { app } = appWith([entry(1, steps, { deadline: "2027-01-16" })]);
+    const later = await app.moveStep("1.2", "23 jan", {});
+    expect([later.plan.deadline, ...datesOf(later, "1.1")]).toEqual(["2027-01-23", "01-22"]);
+    expect((await app.moveStep("1.2", "20 jan", {})).plan.deadline).toBe("2027-01-23");
+  });
+});
+
 describe("edit", () => {
+  it("says so when a later deadline is still too soon", async () => {
+    const { app } = appWith([entry(1, [{ minutes: 600 }], { deadline: "2027-01-05" })]);
+    expect((await app.editPlan(1, { by: "6 jan" })).troubles).toMatchObject([{ minutes: 240 }]);
+  });
+
   it("sets every field from typed text, and clears each with none", async () => {
     const { app, stored } = appWith([entry(1, [{}, { after: [] }])]);
     const fields = {
@@ -106,7 +129,7 @@ describe("edit", () => {
       date: "2027-01-11",
     });
     await expect(app.editPlan(1, { by: "tomorrow" })).rejects.toThrow(/after the deadline/);
-    await expect(app.addStep("x", { plan: 2 })).rejects.toThrow(/only text/);
+    await expect(app.addStep("x", { plan: 2 })).rejects.toThrow(/has no steps/);
   });
 
   it("survives taking a revision back, whatever its kind", async () => {

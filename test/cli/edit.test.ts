@@ -10,6 +10,13 @@ async function withoutKey(entries) {
 }
 
 describe("changing a plan from the command line", () => {
+  it("says at once when less free time puts a date out of reach", async () => {
+    const { th } = await withoutKey([entry(1, [{ minutes: 300 }], { deadline: "2027-01-08" })]);
+    expect((await th("away", "today")).stdout).not.toContain("behind");
+    expect((await th("free", "1h")).stdout).toContain("1h short");
+    expect((await th("away", "tomorrow")).stdout).toContain("2h short");
+  });
+
   it("prints what changed and what that did to the dates, and takes it back", async () => {
     const { th } = await withoutKey([entry(1, [{}, {}, {}])]);
     expect((await th("move", "1.2", "to", "friday")).stdout).toMatchInlineSnapshot(`

@@ -22,6 +22,16 @@ export function renderNotes(screen: Screen, agenda: Agenda): string[] {
   ];
 }
 
+/** The dates that more free time would save. */
+export function renderShortages(screen: Screen, agenda: Agenda | undefined): string[] {
+  if (!agenda) return [];
+  const short = agenda.troubles.filter(({ minutes, date }) => minutes > 0 && date >= agenda.today);
+  return [
+    ...short.flatMap((trouble) => renderTrouble(screen, trouble, agenda.today)),
+    ...renderStranded(screen, agenda),
+  ];
+}
+
 export function renderStranded(screen: Screen, { stranded }: Agenda): string[] {
   if (!stranded) return [];
   const { plan, step } = stranded;
@@ -66,7 +76,7 @@ function describe(trouble: Trouble, today: Day): [problem: string, command: stri
   const days = isFar ? "over a year" : counted(trouble.days, "day");
   const date = shortDay(trouble.date, today);
   const fit = `task-helper revise ${plan.id} "fit the time left"`;
-  const short = minutes > 0 ? `${duration(minutes)} short` : "its waits take too long";
+  const short = minutes > 0 ? `${duration(minutes)} short` : "waits or start dates hold it back";
   if (trouble.kind === "deadline") {
     const later = `task-helper edit ${plan.id} --by ${isFar ? "DATE" : addDays(trouble.date, trouble.days)}`;
     return trouble.date < today
