@@ -26,7 +26,7 @@ export function addReviseCommand(program: Command, setup: Setup, terminal: Termi
   program
     .command("revise")
     .description("replan the open work, or break one step down")
-    .argument("<plan|step>", "a plan's number, or a step such as 3.2 to break it down", targetOf)
+    .argument("<id>", "a plan's number, or a step such as 3.2 to break it down", targetOf)
     .argument("[note...]", "what has happened, or what should change")
     .option("--by <date>", 'a new deadline, or "none"')
     .option("--no-memory", "send no facts or earlier plans")

@@ -52,7 +52,7 @@ async function agreeOnLocalModel(terminal: Terminal, isFetched: boolean): Promis
   if (isFetched) return terminal.notice("There is no Gemini key, so the local model is used.");
   if (canAsk()) {
     terminal.notice("There is no Gemini key. A model can run on this machine instead.");
-    if (await terminal.confirm("Download it now (about 3 GB, once)?")) return;
+    if (await terminal.confirm("Download it now (3 to 6 GB, once)?")) return;
   }
   throw new TaskHelperError("settings", "There is no Gemini key and no local model.", BOTH_WAYS);
 }

@@ -3,9 +3,10 @@
 import { type OutlineStep, readOutline } from "../../plan/outline.ts";
 import { clip } from "../../text.ts";
 
-const MOST_STEPS = 16;
+const MOST_STEPS = 15;
 /** Twice the length of a long list. */
 const MOST_CHARACTERS = 4000;
+const CHORE = { minutes: 15, steps: 3 };
 const LONGEST_TITLE = 120;
 const LONGEST_DETAIL = 300;
 /** The share of their words that two steps have in common, if one restates the other. */
@@ -32,6 +33,23 @@ export function stepsIn(text: string): OutlineStep[] {
       title: clip(step.title.replace(/^optional:? | \(optional\)$/i, ""), LONGEST_TITLE),
       detail: step.detail && clip(firstSentences(step.detail), LONGEST_DETAIL),
     }));
+}
+
+/** Nobody ticks off ten steps for a few minutes' work, so a chore's steps are put together. */
+export function joined(steps: OutlineStep[]): OutlineStep[] {
+  const minutesOf = (some: OutlineStep[]): number =>
+    some.reduce((sum, { minutes = Infinity }) => sum + minutes, 0);
+  if (steps.length <= CHORE.steps || minutesOf(steps) > CHORE.minutes) return steps;
+  const size = Math.ceil(steps.length / CHORE.steps);
+  return Array.from({ length: Math.ceil(steps.length / size) }, (_, at) => {
+    const group = steps.slice(at * size, (at + 1) * size);
+    return {
+      title: clip(group.map(({ title }) => title).join(", "), LONGEST_TITLE),
+      detail: group.flatMap(({ detail }) => detail ?? []).join(" "),
+      minutes: minutesOf(group),
+      status: "open",
+    };
+  });
 }
 
 export const itemsIn = (text: string): OutlineStep[] =>

@@ -2,18 +2,23 @@
 import { repeatIn } from "../../plan/import.ts";
 import { minutesIn, type OutlineStep } from "../../plan/outline.ts";
 import { DEFAULT_MINUTES, type Repeat } from "../../plan/plan.ts";
+import { clip } from "../../text.ts";
 import { addDays, type Day, daysBetween } from "../../time/day.ts";
 import { normalized } from "../../time/duration.ts";
 import type { Brief } from "../brief.ts";
 import { timed, type Unlinked } from "./timing.ts";
 
-const STAGES = 3;
 const USUAL_WEEKS = 9;
 const USUAL_REPEAT: Repeat = { every: "week", times: 3 };
 const SESSION = { shortest: 5, longest: 120 };
 
-/** `Weeks 4-6`, `Week 2`, or a range in another language, such as `Semaines 4-6`. */
-const WEEKS = /\(?(?:\bweeks? (\d+)(?: ?[-–] ?(\d+))?|^\p{L}+ (\d+) ?[-–] ?(\d+))\)?:? ?/iu;
+/** The practice ends this long before a deadline, for the steps that follow it. */
+const DAYS_TO_FINISH = 1;
+
+/** `Stage 2` or `Weeks 4-6`, in any language that puts the number second. */
+const STAGE = /^(?!step)\p{L}+ \d+(?:$| ?[-–:(])|\bstage \d/iu;
+/** The model's own count of weeks, which the dates replace. */
+const OWN_WEEKS = /^weeks? [\d–-]+:?| ?\([^)]*\b(?:week|month)[^)]*\)/gi;
 
 const firstDayOf = ({ start, today }: Brief): Day => (start && start > today ? start : today);
 
@@ -23,50 +28,41 @@ export function weeksOf(brief: Brief): number {
   return deadline ? Math.floor(daysBetween(firstDayOf(brief), deadline) / 7) : USUAL_WEEKS;
 }
 
-/** Such as `Weeks 1-3`, `Weeks 4-6` and `Weeks 7-9`. */
-export function stageNames(weeks: number): string[] {
-  const count = Math.min(STAGES, weeks);
-  return Array.from({ length: count }, (_, at) => {
-    const [first, last] = [at, at + 1].map((edge) => Math.round((edge * weeks) / count));
-    return first! + 1 === last ? `Week ${last}` : `Weeks ${first! + 1}-${last}`;
-  });
-}
-
-/** Steps that name their weeks become routines, each taking over where the last one ends. */
+/** The stages become routines that share the weeks, each taking over where the last one ends. */
 export function withRoutines(items: OutlineStep[], brief: Brief): Unlinked[] {
   const start = firstDayOf(brief);
   const weeks = weeksOf(brief);
-  const firstWeeks = items.map(({ title }) => {
-    const [, week, , other] = WEEKS.exec(title) ?? [];
-    return Number(week ?? other);
-  });
-  const begins = [...new Set(firstWeeks.filter((week) => week >= 1 && week <= weeks))].toSorted(
-    (a, b) => a - b,
-  );
+  const named = items.filter(({ title, phase = "" }) => STAGE.test(title) || STAGE.test(phase));
+  const regular = named.length > 0 ? named : items.filter((item) => repeatIn(wordsOf(item)));
+  const stages = regular.slice(0, weeks * 3);
   // A goal such as "stretch every day" says how often, and has no end.
   const habit = repeatIn(normalized(brief.goal));
   const isEndless = habit !== undefined && !brief.deadline;
-  const end = addDays(brief.deadline ?? addDays(start, weeks * 7), -1);
+  const days = brief.deadline ? daysBetween(start, brief.deadline) - DAYS_TO_FINISH : weeks * 7;
+  const firstDay = (stage: number): Day =>
+    addDays(start, Math.round((stage * days) / stages.length));
 
   const steps = timed(items).map((step, at): Unlinked => {
-    const week = firstWeeks[at]!;
-    if (!begins.includes(week)) return step;
-    const next = begins.find((later) => later > week);
-    const until = next ? addDays(start, (next - 1) * 7 - 1) : end;
-    const { title, detail = "", timing = "" } = items[at]!;
-    const words = normalized(`${detail} ${timing}`);
-    const minutes = minutesIn(words) ?? DEFAULT_MINUTES;
+    const item = items[at]!;
+    const stage = stages.indexOf(item);
+    if (stage < 0) return step;
+    const minutes = minutesIn(wordsOf(item)) ?? DEFAULT_MINUTES;
+    const goesOn = isEndless && stage === stages.length - 1;
+    const title = item.title.replace(OWN_WEEKS, "").trim();
     return {
-      title: title.replace(WEEKS, "").trim() || `${brief.goal}: ${title.toLowerCase()}`,
-      detail,
+      title: /\p{L}{2}.* \p{L}/u.test(title) ? title : `${clip(brief.goal, 60)}, stage ${stage + 1}`,
+      detail: item.detail ?? item.timing,
       minutes: Math.min(Math.max(minutes, SESSION.shortest), SESSION.longest),
-      from: addDays(start, (week - 1) * 7),
+      from: firstDay(stage),
       repeat: {
-        ...(habit ?? repeatIn(words) ?? USUAL_REPEAT),
-        ...((next || !isEndless) && { until }),
+        ...(habit ?? repeatIn(wordsOf(item)) ?? USUAL_REPEAT),
+        ...(!goesOn && { until: addDays(firstDay(stage + 1), -1) }),
       },
     };
   });
   const endless = steps.findLastIndex(({ repeat }) => repeat && !repeat.until);
   return endless < 0 ? steps : steps.slice(0, endless + 1);
 }
+
+const wordsOf = ({ detail = "", timing = "" }: OutlineStep): string =>
+  normalized(`${detail} ${timing}`);

@@ -1,5 +1,5 @@
-// A small model plans best when asked a plain question and left to answer with a list. A schema, an
-// example or a limit on the steps each made it leave out steps that matter. Code does the rest.
+// A small model plans best when asked a plain question and left to answer with a list. A schema, a
+// limit on the steps or a call for short ones made it leave out steps that matter. Code does the rest.
 import type { Message } from "../../model/model.ts";
 import type { OutlineStep } from "../../plan/outline.ts";
 import { counted } from "../../text.ts";
@@ -8,13 +8,21 @@ import { duration } from "../../time/duration.ts";
 import type { Answer, Checked, Question } from "../ask.ts";
 import { type Brief, describeNotes } from "../brief.ts";
 import { chained, checkDraft, type Draft, type Outline } from "../draft.ts";
-import { isListOver, itemsIn, stepsIn, titlesIn } from "./list.ts";
-import { stageNames, weeksOf, withRoutines } from "./practice.ts";
+import { isListOver, itemsIn, joined, stepsIn, titlesIn } from "./list.ts";
+import { weeksOf, withRoutines } from "./practice.ts";
 import { namesTheDay, timed, withEvent } from "./timing.ts";
 
-export const FORM =
-  "Give each step a bold title and one sentence, and end it with the time it takes in brackets.";
-const KINDS = /one-off (?!"?event)|\bjob\b|\bevent\b|\bpractice\b/i;
+export const FORM = `Answer with a numbered list, one line for each step:\n1. **Title**: One sentence. (time it takes)`;
+const ALL_STEPS = "What are all the steps, from start to finish?";
+const TASKS = {
+  job: `${ALL_STEPS} Include what to get, how to prepare and any safety steps. ${FORM}`,
+  event: `${ALL_STEPS} Begin with what must be arranged weeks ahead, and end with the day itself. ${FORM}`,
+  practice: `Write my plan as a numbered list: first the steps to get started, then Stage 1, Stage 2 and Stage 3 of regular sessions that build up, then the steps to finish. Give each step a bold title and one sentence. For a stage, say what I do, for how many minutes and how many times a week.`,
+};
+const KINDS = /\bjob\b|\bevent\b|\bpractice\b/i;
+/** A small model often takes these for one-off jobs. */
+const PRACTICE = /^(?:learn|train|practi[cs]e|study)\b|\b(?:habit|daily|every (?:day|week))\b/i;
+const ENGLISH = /\b(?:the|my|our|for|to|and|of|with)\b|^[a-z]+ (?:up )?an? [ -~]+$/i;
 const LONGEST_ANSWER = 160;
 
 export function outlineQuestion(brief: Brief): Question<Outline> {
@@ -25,19 +33,18 @@ export function outlineQuestion(brief: Brief): Question<Outline> {
     isEnough: (reply) => KINDS.test(reply) || reply.length > LONGEST_ANSWER,
     read(reply) {
       const kind = KINDS.exec(reply)?.[0].toLowerCase();
-      const needsPractice = kind === "practice" && weeksOf(brief) >= 1;
+      const needsPractice = (kind === "practice" || PRACTICE.test(brief.goal)) && weeksOf(brief) >= 1;
       return { value: { hasEvent: kind === "event", needsPractice } };
     },
   };
 }
 
 export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> {
-  const task = outline?.needsPractice
-    ? `Write my plan as a numbered list: first the steps to get started, then one step each for ${new Intl.ListFormat("en-GB").format(stageNames(weeksOf(brief)))}, then the last step. Give each step a bold title and one sentence. For the weeks, say what I do in one session, for how many minutes, and how many times a week.`
-    : `What are all the steps, from start to finish? Write a numbered list. ${FORM}`;
+  const oneOff = outline?.hasEvent ? TASKS.event : TASKS.job;
+  const task = outline?.needsPractice ? TASKS.practice : oneOff;
   return listQuestion("steps", brief, task, (items) => {
     const deadline = brief.deadline ?? undefined;
-    const steps = outline?.needsPractice ? withRoutines(items, brief) : timed(items);
+    const steps = outline?.needsPractice ? withRoutines(items, brief) : timed(joined(items));
     const dated = deadline ? withEvent(steps, deadline) : steps;
     return checkDraft({ deadline, steps: chained(dated) }, brief.today);
   });
@@ -85,6 +92,7 @@ export function listQuestion(
     `My goal: ${goal.replace(/[^.!?。]$/, "$&.")}`,
     describeTime(brief),
     task,
+    !ENGLISH.test(goal) && "Write in the language of my goal.",
     memory && `${memory}\nEvery step must suit that.`,
   ]
     .filter(Boolean)

@@ -25,7 +25,7 @@ export function revisionQuestion(brief: Brief, plan: Plan, note?: string): Quest
     dataBlock("plan", clip(plan.steps ? describePlan(plan, shown, brief) : plan.plan, TEXT_LIMIT)),
     late && `As it stands, ${late.text}.`,
     note && `My note: ${note}`,
-    `Write the steps that are left as a new numbered list, changed to suit that. Keep the title of a step that stays. ${FORM}`,
+    `Write the steps that are left again, changed to suit that. Keep the title of a step that stays. ${FORM}`,
   ];
   return listQuestion("revision", brief, task.filter(Boolean).join("\n"), (items) => {
     const named = (among: Step[], title: string): Step | undefined =>
@@ -49,7 +49,7 @@ export function breakdownQuestion(
   const task = [
     `One step of it is: ${[step.title, step.detail].filter(Boolean).join(". ")}`,
     note && `My note: ${note}`,
-    `Break only that step into a few smaller ones. Write a numbered list. ${FORM}`,
+    `Break only that step into a few smaller ones. ${FORM}`,
   ];
   const about = { ...brief, deadline: undefined };
   return listQuestion("revision", about, task.filter(Boolean).join("\n"), (items) => {

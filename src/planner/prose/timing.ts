@@ -18,8 +18,10 @@ const AWAITS = /^(?:wait|await|receive)\b/i;
 /** Something is put aside, and the next step waits for it. */
 const LEAVES =
   /^(?:let|allow|leave)\b|\b(?:dry(?:ing)?|cur(?:e|ing)|ferment\w*|ris(?:e|ing)|soak|marinate|overnight)\b/i;
+/** Work whose detail goes on to say that time must pass. */
+const ENDS_IN_PAUSE = /\b(?:let|allow|leave|wait)\b/i;
 const UNSTATED_WAITS: [RegExp, number][] = [
-  [/\b(?:overnight|cure)\b|\b(?:to|it|them|completely) dry\b/i, 1],
+  [/\b(?:overnight|cure)\b|\b(?:let|allow|leave|wait)\b.*\bdry\b/i, 1],
   [/\b(?:wait|await)\b.*\b(?:process|approv|deliver|decision|repl|respon|arriv)/i, 7],
 ];
 const DAYS_IN: Record<string, number> = { day: 1, week: 7, month: 30 };
@@ -30,7 +32,7 @@ export function timed(items: OutlineStep[]): Unlinked[] {
   return items.map((item) => {
     const { title, detail, phase, timing = "" } = item;
     const isPassive = AWAITS.test(title) || LEAVES.test(title);
-    const own = isPassive ? pauseOf(item) : 0;
+    const own = isPassive || ENDS_IN_PAUSE.test(detail ?? "") ? pauseOf(item) : 0;
     const waitDays = AWAITS.test(title) ? Math.max(pause, own) : pause;
     pause = AWAITS.test(title) ? 0 : own;
     if (!isPassive || (own === 0 && !/^(?:wait|let|allow|leave)\b/i.test(title))) {
