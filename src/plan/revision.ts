@@ -152,13 +152,11 @@ export function differences(before: Plan, after: Plan): Difference[] {
   return found;
 }
 
-export function changedFields(step: Step, was: Step): (typeof FIELDS)[number][] {
+function differs(step: Step, was: Step): boolean {
   const valueOf = (each: Step, field: (typeof FIELDS)[number]): unknown =>
     field === "daysBefore" ? each[field] : each[field] || undefined;
-  return FIELDS.filter((field) => !isDeepStrictEqual(valueOf(step, field), valueOf(was, field)));
+  return FIELDS.some((field) => !isDeepStrictEqual(valueOf(step, field), valueOf(was, field)));
 }
-
-const differs = (step: Step, was: Step): boolean => changedFields(step, was).length > 0;
 
 const byId = (steps: Step[] = []): Map<number, Step> =>
   new Map(steps.map((step) => [step.id, step]));

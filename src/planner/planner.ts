@@ -20,19 +20,32 @@ import { isBetter, review } from "./review.ts";
 
 /** The planner's questions, worded for one class of model. */
 interface Style {
-  outlineQuestion: (brief: Brief) => Question<Outline>;
-  stepsQuestion: (brief: Brief, outline?: Outline) => Question<Draft>;
+  outline: (brief: Brief) => Question<Outline>;
+  steps: (brief: Brief, outline?: Outline) => Question<Draft>;
   /** What the reply could not say about the day of an event, if that matters. */
-  dayQuestion?: (brief: Brief, outline: Outline, to: Answer<Draft>) => Question<Draft> | undefined;
-  revisionQuestion: (brief: Brief, plan: Plan, note?: string) => Question<Draft>;
-  breakdownQuestion: (brief: Brief, plan: Plan, step: Step, note?: string) => Question<Draft>;
+  day?: (brief: Brief, outline: Outline, to: Answer<Draft>) => Question<Draft> | undefined;
+  revision: (brief: Brief, plan: Plan, note?: string) => Question<Draft>;
+  breakdown: (brief: Brief, plan: Plan, step: Step, note?: string) => Question<Draft>;
 }
+
+const PROSE: Style = {
+  outline: prosePrompts.outlineQuestion,
+  steps: prosePrompts.stepsQuestion,
+  day: prosePrompts.dayQuestion,
+  revision: proseRevision.revisionQuestion,
+  breakdown: proseRevision.breakdownQuestion,
+};
+
+const SCHEMA: Style = {
+  outline: jsonPrompts.outlineQuestion,
+  steps: jsonPrompts.stepsQuestion,
+  revision: jsonRevision.revisionQuestion,
+  breakdown: jsonRevision.breakdownQuestion,
+};
 
 type Spent = ReturnType<Interview["spent"]>;
 
-function styleFor({ compact }: Pick<Model, "compact">): Style {
-  return compact ? { ...prosePrompts, ...proseRevision } : { ...jsonPrompts, ...jsonRevision };
-}
+const styleFor = ({ compact }: Pick<Model, "compact">): Style => (compact ? PROSE : SCHEMA);
 
 /** The request that `makePlan` would send first. */
 export function firstRequest(
@@ -41,7 +54,7 @@ export function firstRequest(
   model: Pick<Model, "compact">,
 ): ModelRequest {
   const style = styleFor(model);
-  return (mode === "simple" ? style.stepsQuestion(brief) : style.outlineQuestion(brief)).request;
+  return (mode === "simple" ? style.steps(brief) : style.outline(brief)).request;
 }
 
 /** Turns a goal into checked steps: in one request, or by outline, draft and review. */
@@ -53,9 +66,8 @@ export async function makePlan(
 ): Promise<Draft & Spent & Pick<Plan, "risks">> {
   const style = styleFor(model);
   const talk = interview(model, options);
-  const outline =
-    mode === "reasoned" ? (await talk.ask(style.outlineQuestion(brief))).value : undefined;
-  const question = style.stepsQuestion(brief, outline);
+  const outline = mode === "reasoned" ? (await talk.ask(style.outline(brief))).value : undefined;
+  const question = style.steps(brief, outline);
   let draft = await talk.ask(question);
 
   if (outline) {
@@ -65,7 +77,7 @@ export async function makePlan(
       const second = await talk.tryAsking({ ...again, stage: "review" });
       if (second && isBetter(review(second.value, outline, brief), found)) draft = second;
     }
-    const aboutTheDay = style.dayQuestion?.(brief, outline, draft);
+    const aboutTheDay = style.day?.(brief, outline, draft);
     if (aboutTheDay) draft = (await talk.tryAsking(aboutTheDay)) ?? draft;
   }
 
@@ -90,9 +102,7 @@ export async function proposeRevision(
   const style = styleFor(model);
   const talk = interview(model, options);
   const { value } = await talk.ask(
-    step
-      ? style.breakdownQuestion(brief, plan, step, note)
-      : style.revisionQuestion(brief, plan, note),
+    step ? style.breakdown(brief, plan, step, note) : style.revision(brief, plan, note),
   );
   const draft = step ? { steps: brokenDown(plan, step, value.steps) } : value;
   return { draft, spent: talk.spent() };

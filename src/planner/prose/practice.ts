@@ -50,7 +50,9 @@ export function withRoutines(items: OutlineStep[], brief: Brief): Unlinked[] {
     const goesOn = isEndless && stage === stages.length - 1;
     const title = item.title.replace(OWN_WEEKS, "").trim();
     return {
-      title: /\p{L}{2}.* \p{L}/u.test(title) ? title : `${clip(brief.goal, 60)}, stage ${stage + 1}`,
+      title: /\p{L}{2}.* \p{L}/u.test(title)
+        ? title
+        : `${clip(brief.goal, 60)}, stage ${stage + 1}`,
       detail: item.detail ?? item.timing,
       minutes: Math.min(Math.max(minutes, SESSION.shortest), SESSION.longest),
       from: firstDay(stage),

@@ -33,7 +33,8 @@ export function outlineQuestion(brief: Brief): Question<Outline> {
     isEnough: (reply) => KINDS.test(reply) || reply.length > LONGEST_ANSWER,
     read(reply) {
       const kind = KINDS.exec(reply)?.[0].toLowerCase();
-      const needsPractice = (kind === "practice" || PRACTICE.test(brief.goal)) && weeksOf(brief) >= 1;
+      const needsPractice =
+        (kind === "practice" || PRACTICE.test(brief.goal)) && weeksOf(brief) >= 1;
       return { value: { hasEvent: kind === "event", needsPractice } };
     },
   };
