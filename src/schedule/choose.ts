@@ -6,7 +6,7 @@ import { type Starts, type Target, WHOLE_DAY_SEARCH } from "./targets.ts";
 import { ALWAYS, dateOf, isOn, NEVER, type Task } from "./tasks.ts";
 
 /** A shorter piece of a long step is not worth sitting down for. */
-const SHORTEST_PIECE = 30;
+export const SHORTEST_PIECE = 30;
 const SHORTEST_REMAINDER = 15;
 /** From this many days after it was made, a plan's start comes before others' margins. */
 const DAYS_TO_START = 3;

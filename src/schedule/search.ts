@@ -1,7 +1,7 @@
 // Finds a way to meet every date that can be met, giving up as little comfort as it must.
 import type { Plan } from "../plan/plan.ts";
 import { MINUTES_PER_DAY } from "../time/week.ts";
-import type { Approach, Job } from "./choose.ts";
+import { type Approach, type Job, SHORTEST_PIECE } from "./choose.ts";
 import { place, type Placing, type Workload } from "./place.ts";
 import { ALWAYS, EVERY_DAY, isOn, NEVER, type Task } from "./tasks.ts";
 
@@ -14,6 +14,7 @@ const EFFORT = 6000;
 const ATTEMPTS: { scraps?: number; lead?: number }[] = [
   {},
   { lead: 0 },
+  { scraps: SHORTEST_PIECE },
   { scraps: 15 },
   { scraps: 15, lead: 0 },
   { scraps: 5 },
@@ -53,8 +54,9 @@ export function search(workload: Workload): Attempt {
       if (lead !== undefined)
         approach.urgencies = packedBackwards(latest, approach, lead, workload);
       latest = attempt(approach);
-      // Scraps of steps are worth it only if they save a date.
-      if (scraps ? latest.late.size < best.late.size : isBetter(latest, best)) best = latest;
+      // Pieces too short to sit down for are worth it only if they save a date.
+      const isBitty = (scraps ?? Infinity) < SHORTEST_PIECE;
+      if (isBitty ? latest.late.size < best.late.size : isBetter(latest, best)) best = latest;
     }
     return best;
   };

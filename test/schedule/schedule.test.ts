@@ -210,6 +210,12 @@ describe("deadlines", () => {
     expect(refsOn(3)).toEqual(["2.1", "1.1"]);
   });
 
+  it("splits a step to use the time before a deadline that it cannot meet", () => {
+    const steps = [30, 45, 60, 90, 120, 120].map((minutes) => ({ minutes }));
+    const { troubles } = scheduled([entry(1, steps, { deadline: day(2) })], { free: "daily=2h" });
+    expect(troubles).toMatchObject([{ days: 1, minutes: 120 }]);
+  });
+
   it.each([
     ["too much work", entry(1, hours(5), { deadline: day(2) }), { days: 2, minutes: 120 }],
     [
