@@ -31,6 +31,9 @@ const tick: Action = async ({ app, run }, row) => {
   if (!row) return undefined;
   const { slot, isDone } = row;
   if (isDone) return app.tickSteps([refTo(row)], { ...run, undo: true, on: sessionOf(row) });
+  if (slot.step.repeat && slot.date > app.workspace.today()) {
+    throw new TaskHelperError("input", "That session is still to come.", "Press m to move it.");
+  }
   // A step that is split over days is finished by its last sitting.
   const part = slot.isPart && !slot.isLast ? slot.minutes : undefined;
   return app.tickSteps([refTo(row)], { ...run, part, on: sessionOf(row) });

@@ -184,7 +184,8 @@ const otherMethods = (app: App) =>
     remember: (text, more = {}) => app.remember(text, more),
     async recall(query, { key, ...more } = {}) {
       if (key !== undefined) return [await app.recallKey(key, more)];
-      return query === undefined ? app.listFacts() : app.recall(checkedText("search", query), more);
+      if (query !== undefined) return app.recall(checkedText("search", query), more);
+      return (await app.listFacts(more)).slice(-(more.limit ?? Infinity));
     },
     forget: (names, { session, all, ...run } = {}) =>
       app.forget({ names: [names].flat(), session, all }, run),

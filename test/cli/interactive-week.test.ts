@@ -83,6 +83,7 @@ describe.runIf(hasPty)("the interactive week", () => {
     await press("a", "Add:");
     await press("Nothing\x1b", /q quit$/);
     await press(DOWN, /→ ↻ 2\.1/);
+    await press(" ", "still to come");
     expect(history()).toEqual(PLANS);
   });
 

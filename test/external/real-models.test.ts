@@ -20,7 +20,7 @@ describe("a real model", () => {
   });
 
   it("finds a plan by meaning, and leaves out an unrelated one", async () => {
-    const { run, seed } = await sandbox();
+    const { run, seed, write } = await sandbox();
     seed(
       ["Train for a 10k", "Renew my passport", "Paint the hall"].map((goal, at) =>
         textEntry(at, { goal }),
@@ -30,7 +30,9 @@ describe("a real model", () => {
       env: ONLINE,
     });
     expect(JSON.parse(stdout), stderr).toMatchObject([{ id: "1" }]);
-    const planned = await run(["Get fitter", "--local", "--dry-run"], { env: ONLINE });
+    // Only a large model is shown earlier plans. A dry run goes by its name, and does not load it.
+    const large = `local:${write("large-14B.gguf", "")}`;
+    const planned = await run(["Get fitter", "--model", large, "--dry-run"], { env: ONLINE });
     expect(planned.stdout.match(/Train for a 10k|passport|Paint/g)).toEqual(["Train for a 10k"]);
   });
 });

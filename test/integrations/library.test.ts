@@ -89,6 +89,15 @@ describe("the library", () => {
     });
   });
 
+  it("lists the latest facts, up to a limit", async () => {
+    const helper = library.createTaskHelper({ dir: temporaryFolder() });
+    for (const fact of ["I live in Leeds", "I cycle to work"]) await helper.remember(fact);
+    expect(await helper.recall()).toHaveLength(2);
+    expect(await helper.recall(undefined, { limit: 1 })).toMatchObject([
+      { text: "I cycle to work" },
+    ]);
+  });
+
   it("follows and changes plans with no model", async () => {
     const helper = library.createTaskHelper({ dir: temporaryFolder() });
     expect((await helper.free("daily=3h")).minutes.sun).toBe(180);
