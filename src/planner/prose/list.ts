@@ -21,6 +21,8 @@ const ADVICE = new RegExp(
   ].join("|"),
   "i",
 );
+/** What a model copies from the form of the list, in place of a title. */
+const PLACEHOLDER = /^(?:title|step \d+)$/i;
 const ITEM = /^ {0,1}\d+[.)] /gm;
 
 /** The steps worth keeping, each with at most two sentences of detail. */
@@ -53,7 +55,13 @@ export function joined(steps: OutlineStep[]): OutlineStep[] {
 }
 
 export const itemsIn = (text: string): OutlineStep[] =>
-  readOutline(text).steps.slice(0, MOST_STEPS);
+  readOutline(text).steps.slice(0, MOST_STEPS).map(titled);
+
+function titled(step: OutlineStep): OutlineStep {
+  const { title, detail } = step;
+  if (!detail || !PLACEHOLDER.test(title)) return step;
+  return { ...step, title: detail.split(/[,;:.](?: |$)| \(/, 1)[0]! };
+}
 
 export const titlesIn = (text: string): string[] =>
   stepsIn(wholeLines(text)).map(({ title }) => title);

@@ -13,13 +13,12 @@ import { weeksOf, withRoutines } from "./practice.ts";
 import { namesTheDay, timed, withEvent } from "./timing.ts";
 
 export const FORM = `Answer with a numbered list, one line for each step:\n1. **Title**: One sentence. (time it takes)`;
-const ALL_STEPS = "What are all the steps, from start to finish?";
 const TASKS = {
-  job: `${ALL_STEPS} Include what to get, how to prepare and any safety steps. ${FORM}`,
-  event: `${ALL_STEPS} Begin with what must be arranged weeks ahead, and end with the day itself. ${FORM}`,
+  job: `What are all the steps, from start to finish? Include what to get, how to prepare and any safety steps. ${FORM}`,
+  event: `What do I do beforehand, and what on the day itself? ${FORM}`,
   practice: `Write my plan as a numbered list: first the steps to get started, then Stage 1, Stage 2 and Stage 3 of regular sessions that build up, then the steps to finish. Give each step a bold title and one sentence. For a stage, say what I do, for how many minutes and how many times a week.`,
 };
-const KINDS = /\bjob\b|\bevent\b|\bpractice\b/i;
+const KINDS = /\b(?:job|task|project|event|practice)\b/i;
 /** A small model often takes these for one-off jobs. */
 const PRACTICE = /^(?:learn|train|practi[cs]e|study)\b|\b(?:habit|daily|every (?:day|week))\b/i;
 const ENGLISH = /\b(?:the|my|our|for|to|and|of|with)\b|^[a-z]+ (?:up )?an? [ -~]+$/i;

@@ -8,6 +8,7 @@ import type { DraftStep } from "../draft.ts";
 export type Unlinked = Omit<DraftStep, "id" | "after">;
 
 const SHORTEST_STEP = 5;
+const BEFORE_A_PAUSE = 10;
 const LONGEST_STEP = 4 * 60;
 const LONGEST_WAIT_DAYS = 90;
 /** A pause of this many minutes puts the next step on another day. */
@@ -24,6 +25,8 @@ const UNSTATED_WAITS: [RegExp, number][] = [
   [/\b(?:overnight|cure)\b|\b(?:let|allow|leave|wait)\b.*\bdry\b/i, 1],
   [/\b(?:wait|await)\b.*\b(?:process|approv|deliver|decision|repl|respon|arriv)/i, 7],
 ];
+/** A bracket such as "2 weeks ahead" says when a step is done, not how long it takes. */
+const LEAD_TIME = /\b(?:ahead|before|prior|in advance)\b/i;
 const DAYS_IN: Record<string, number> = { day: 1, week: 7, month: 30 };
 
 /** Steps with hands-on minutes, and with the time that merely passes turned into waits. */
@@ -36,11 +39,18 @@ export function timed(items: OutlineStep[]): Unlinked[] {
     const waitDays = AWAITS.test(title) ? Math.max(pause, own) : pause;
     pause = AWAITS.test(title) ? 0 : own;
     if (!isPassive || (own === 0 && !/^(?:wait|let|allow|leave)\b/i.test(title))) {
-      return { title, detail, phase, minutes: handsOn(item), waitDays };
+      const minutes = isMostlyPause(item) ? BEFORE_A_PAUSE : handsOn(item);
+      return { title, detail, phase, minutes, waitDays };
     }
     const howLong = timing && !/\d/.test(detail ?? "") ? ` (${timing})` : "";
     return { title, detail: detail && detail + howLong, phase, minutes: SHORTEST_STEP, waitDays };
   });
+}
+
+/** Whether the estimate only repeats the pause in a detail such as "Cover, and let it rise for 2 hours". */
+function isMostlyPause({ detail = "", minutes = 0 }: OutlineStep): boolean {
+  const pause = minutesIn(detail.split(ENDS_IN_PAUSE)[1] ?? "") ?? 0;
+  return minutes > BEFORE_A_PAUSE && pause >= minutes;
 }
 
 function pauseOf({ title, detail = "", timing = "" }: OutlineStep): number {
@@ -53,7 +63,8 @@ function pauseOf({ title, detail = "", timing = "" }: OutlineStep): number {
 
 /** "2-3 days" of work is how long it stays on one's mind, at about an hour a day. */
 function handsOn({ minutes, timing = "" }: OutlineStep): number {
-  const estimate = minutes ?? ((daysIn(timing) ?? 0) * 60 || DEFAULT_MINUTES);
+  const days = LEAD_TIME.test(timing) ? undefined : daysIn(timing);
+  const estimate = minutes ?? (days ? days * 60 : DEFAULT_MINUTES);
   const rounded = Math.ceil(estimate / SHORTEST_STEP) * SHORTEST_STEP;
   return Math.min(rounded, LONGEST_STEP);
 }
