@@ -26,7 +26,7 @@ it("keeps the command reference in step with --help", async () => {
   const { th } = await sandbox();
   const block = (text) => `\`\`\`text\n${text.trim()}\n\`\`\``;
   const overview = (await th("--help")).stdout;
-  const names = overview.slice(overview.indexOf("Plans:")).match(/(?<=^ {2})(?!help)[a-z]+/gm);
+  const names = overview.slice(overview.indexOf("Plans:")).match(/(?<=^ {2})(?!help)[a-z-]+/gm);
   const sections = await Promise.all(
     names.map(
       async (name) =>
