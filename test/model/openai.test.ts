@@ -272,6 +272,16 @@ describe("Ollama", () => {
     },
   );
 
+  it.each([
+    ["continues it", [], "Sand**", "assistant"],
+    ["starts again", [], "1. **Sand**", "assistant"],
+    ["thinks first", ["thinking"], "1. **Sand**", "user"],
+  ])("gives a reply its start when the model %s", async (_, capabilities, reply, lastRole) => {
+    const { ask, sent } = await ollama({ capabilities }, { reply });
+    expect((await ask(saying("Plan", { replyStart: "1. **" }))).text).toBe("1. **Sand**");
+    expect(sent()[0].messages.at(-1).role).toBe(lastRole);
+  });
+
   it("calls tools, or chooses one in JSON if the model cannot", async () => {
     const call = { function: { name: "remember", arguments: { text: "Ada" } } };
     const able = await ollama({}, { reply: "", calls: [call] });

@@ -136,8 +136,11 @@ function chat(
   options: GenerateOptions,
 ): Promise<Reply> {
   const { system, messages, schema, tools = [], maxOutputTokens = REPLY_TOKENS } = request;
+  // Ollama continues a last message of the model's. One that thinks would take it for its thinking.
+  const start = card.thinks ? "" : (request.replyStart ?? "");
+  const begun: Message[] = start ? [...messages, { role: "model", text: start }] : messages;
   const body = {
-    messages: [{ role: "system", content: system }, ...messages.flatMap(toMessages)],
+    messages: [{ role: "system", content: system }, ...begun.flatMap(toMessages)],
     ...(tools.length > 0 && { tools: toTools(tools) }),
     format: schema,
     // Fail, rather than make room by dropping text.
@@ -147,6 +150,8 @@ function chat(
       num_ctx: card.contextTokens,
       num_predict: maxOutputTokens + (card.thinks ? THINKING_TOKENS : 0),
       temperature: request.temperature ?? card.temperature,
+      // A list repeats its marks, and a caller with `isEnough` ends loops itself.
+      ...(options.isEnough && { repeat_penalty: 1 }),
     },
   };
   const { model } = server;
@@ -155,13 +160,16 @@ function chat(
     { path: "chat", body },
     async (response, { alive }) => {
       const reply = { text: "", model, calls: [] as NonNullable<Reply["calls"]> };
+      let written = "";
       let pieces = 0;
       for await (const json of linesOf(response)) {
         alive();
         pieces++;
         const line = lineSchema.parse(JSON.parse(json));
         if (line.error) throw midReplyFailure(line.error, server);
-        reply.text += line.message.content;
+        written += line.message.content;
+        // With a chat template that closes every message, the model starts again.
+        reply.text = written.startsWith(start) ? written : start + written;
         for (const { id, function: call } of line.message.tool_calls)
           reply.calls.push({ id, name: call.name, args: call.arguments ?? {} });
         options.onText?.(reply.text);
