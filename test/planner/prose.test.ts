@@ -123,6 +123,22 @@ describe("reasoned mode with a small model", () => {
     expect(steps[3].repeat).toBeUndefined();
   });
 
+  it("makes one routine of each stage, however it is written, and none too short", async () => {
+    const reply = list(
+      "**Stage 1 (Weeks 1-2)**:\n   - Float (10 minutes)\n   - Kick (10 minutes)",
+      "**Stage 2: Breathe**: Hold for 5 seconds a stroke, for 30 minutes.",
+      "**Stage 2: Keep at it**: Go on with that.",
+      "**Stage 3: Lengths**: Swim for 40 minutes.",
+      "**Stage 4: Dives**: Dive for 50 minutes.",
+    );
+    const { steps } = await small(["practice", reply]).plan({ goal: "Swim", by: "20 January" });
+    expect(steps.map(({ title, minutes }) => [title, minutes])).toEqual([
+      ["Swim, stage 1", 10],
+      ["Stage 2: Breathe", 30],
+      ["Stage 3: Lengths", 40],
+    ]);
+  });
+
   it("lets a daily habit go on for good, with nothing waiting for it", async () => {
     const { steps } = await small(["job", STAGES]).plan({ goal: "Swim every day" });
     expect(steps).toHaveLength(3);

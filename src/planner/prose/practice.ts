@@ -11,6 +11,8 @@ import { timed, type Unlinked } from "./timing.ts";
 const USUAL_WEEKS = 9;
 const USUAL_REPEAT: Repeat = { every: "week", times: 3 };
 const SESSION = { shortest: 5, longest: 120 };
+/** As many as are asked for. There can be more where each gets a week. */
+const USUAL_STAGES = 3;
 
 /** The practice ends this long before a deadline, for the steps that follow it. */
 const DAYS_TO_FINISH = 1;
@@ -18,7 +20,7 @@ const DAYS_TO_FINISH = 1;
 /** `Stage 2` or `Weeks 4-6`, in any language that puts the number second. */
 const STAGE = /^(?!step)\p{L}+ \d+(?:$| ?[-–:(])|\bstage \d/iu;
 /** The model's own count of weeks, which the dates replace. */
-const OWN_WEEKS = /^weeks? [\d–-]+:?| ?\([^)]*\b(?:week|month)[^)]*\)/gi;
+const OWN_WEEKS = /^weeks? [\d–-]+:?| ?\([^)]*\b(?:days \d|week|month)[^)]*\)/gi;
 
 const firstDayOf = ({ start, today }: Brief): Day => (start && start > today ? start : today);
 
@@ -29,12 +31,14 @@ export function weeksOf(brief: Brief): number {
 }
 
 /** The stages become routines that share the weeks, each taking over where the last one ends. */
-export function withRoutines(items: OutlineStep[], brief: Brief): Unlinked[] {
+export function withRoutines(listed: OutlineStep[], brief: Brief): Unlinked[] {
+  const all = oneItemPerStage(listed);
   const start = firstDayOf(brief);
   const weeks = weeksOf(brief);
-  const named = items.filter(({ title, phase = "" }) => STAGE.test(title) || STAGE.test(phase));
-  const regular = named.length > 0 ? named : items.filter((item) => repeatIn(wordsOf(item)));
-  const stages = regular.slice(0, weeks * 3);
+  const named = all.filter(({ title }) => STAGE.test(title));
+  const regular = named.length > 0 ? named : all.filter((item) => repeatIn(wordsOf(item)));
+  const stages = regular.slice(0, Math.max(weeks, USUAL_STAGES));
+  const items = all.filter((item) => stages.includes(item) || !named.includes(item));
   // A goal such as "stretch every day" says how often, and has no end.
   const habit = repeatIn(normalized(brief.goal));
   const isEndless = habit !== undefined && !brief.deadline;
@@ -46,7 +50,7 @@ export function withRoutines(items: OutlineStep[], brief: Brief): Unlinked[] {
     const item = items[at]!;
     const stage = stages.indexOf(item);
     if (stage < 0) return step;
-    const minutes = minutesIn(wordsOf(item)) ?? DEFAULT_MINUTES;
+    const minutes = minutesIn(wordsOf(item).replace(/\bseconds?\b/g, "")) ?? DEFAULT_MINUTES;
     const goesOn = isEndless && stage === stages.length - 1;
     const title = item.title.replace(OWN_WEEKS, "").trim();
     return {
@@ -64,6 +68,22 @@ export function withRoutines(items: OutlineStep[], brief: Brief): Unlinked[] {
   });
   const endless = steps.findLastIndex(({ repeat }) => repeat && !repeat.until);
   return endless < 0 ? steps : steps.slice(0, endless + 1);
+}
+
+/** The bullets under a stage's heading say what its sessions hold. A stage said twice counts once. */
+function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
+  const stageOf = ({ phase = "", title }: OutlineStep): string | undefined =>
+    STAGE.test(phase) ? phase : /^stage \d+/i.exec(title)?.[0];
+  return items.flatMap((item): OutlineStep[] => {
+    const stage = stageOf(item);
+    const parts = stage ? items.filter((each) => stageOf(each) === stage) : [item];
+    if (item !== parts[0]) return [];
+    if (!stage || stage !== item.phase) return [item];
+    const detail = parts
+      .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(", "))
+      .join(". ");
+    return [{ title: stage, detail, status: "open" }];
+  });
 }
 
 const wordsOf = ({ detail = "", timing = "" }: OutlineStep): string =>
