@@ -22,7 +22,7 @@ import { isBetter, review } from "./review.ts";
 interface Style {
   outline: (brief: Brief) => Question<Outline>;
   steps: (brief: Brief, outline?: Outline) => Question<Draft>;
-  /** What the reply could not say about the day of an event, if that matters. */
+  /** The day of an event, where that is asked for apart from what comes before it. */
   day?: (brief: Brief, outline: Outline, to: Answer<Draft>) => Question<Draft> | undefined;
   revision: (brief: Brief, plan: Plan, note?: string) => Question<Draft>;
   breakdown: (brief: Brief, plan: Plan, step: Step, note?: string) => Question<Draft>;
@@ -71,11 +71,12 @@ export async function makePlan(
   let draft = await talk.ask(question);
 
   if (outline) {
-    const found = review(draft.value, outline, brief);
+    const expected = { ...outline, hasEvent: outline.hasEvent && !style.day };
+    const found = review(draft.value, expected, brief);
     if (found.findings.length > 0) {
       const again = followUp(question, draft.messages, repairPrompt(found.findings));
       const second = await talk.tryAsking({ ...again, stage: "review" });
-      if (second && isBetter(review(second.value, outline, brief), found)) draft = second;
+      if (second && isBetter(review(second.value, expected, brief), found)) draft = second;
     }
     const aboutTheDay = style.day?.(brief, outline, draft);
     if (aboutTheDay) draft = (await talk.tryAsking(aboutTheDay)) ?? draft;

@@ -149,10 +149,13 @@ describe("reasoned mode with a small model", () => {
     const party = list(
       "**Invite people**: Ring round. (20 minutes)",
       "**Buy food**: Shop the day before. (1 hour)",
+      "**Lay the table**: Find a cloth. (20 minutes)",
+    );
+    const theDay = list(
       "**Lay the table**: Use the good plates. (20 minutes)",
       "**Serve the meal**: Bring it in hot. (2 hours)",
     );
-    const { plan } = small(["event", party, party, "Steps 3, 4"]);
+    const { plan } = small(["event", party, theDay]);
     const { steps } = await plan({ goal: "Give a lunch", by: "16 January" });
     expect(steps.map(({ on, daysBefore }) => on ?? daysBefore)).toEqual([
       undefined,
@@ -160,6 +163,12 @@ describe("reasoned mode with a small model", () => {
       0,
       "2027-01-16",
     ]);
+  });
+
+  it("keeps the preparations when the model says nothing of use about the day", async () => {
+    const { plan } = small(["event", list(SAND, HANG), "Have fun!"]);
+    const { steps } = await plan({ goal: "Show the house", by: "16 January" });
+    expect(titles(steps)).toEqual(["Sand the door", "Hang the door"]);
   });
 });
 

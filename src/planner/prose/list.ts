@@ -54,7 +54,7 @@ export function joined(steps: OutlineStep[]): OutlineStep[] {
   });
 }
 
-export const itemsIn = (text: string): OutlineStep[] =>
+const itemsIn = (text: string): OutlineStep[] =>
   readOutline(text).steps.slice(0, MOST_STEPS).map(titled);
 
 function titled(step: OutlineStep): OutlineStep {

@@ -8,16 +8,23 @@ import { duration } from "../../time/duration.ts";
 import type { Answer, Checked, Question } from "../ask.ts";
 import { type Brief, describeNotes } from "../brief.ts";
 import { chained, checkDraft, type Draft, type Outline } from "../draft.ts";
-import { isListOver, itemsIn, joined, stepsIn, titlesIn } from "./list.ts";
+import { isListOver, joined, stepsIn, titlesIn } from "./list.ts";
 import { weeksOf, withRoutines } from "./practice.ts";
-import { namesTheDay, timed, withEvent } from "./timing.ts";
+import { timed, type Unlinked, withEvent } from "./timing.ts";
 
 export const FORM = `Answer with a numbered list, one line for each step:\n1. **Title**: One sentence. (time it takes)`;
 const TASKS = {
   job: `What are all the steps, from start to finish? Include what to get, how to prepare and any safety steps. ${FORM}`,
-  event: `What do I do beforehand, and what on the day itself? ${FORM}`,
+  // Asked for all of an event at once, it nests lists, or never gets to the day.
+  event: `What are the 6 main steps to take in the days before it, in order? ${FORM}\n2. ...`,
   practice: `Write my plan as a numbered list: first the steps to get started, then Stage 1, Stage 2 and Stage 3 of regular sessions that build up, then the steps to finish. Give each step a bold title and one sentence. For a stage, say what I do, for how many minutes and how many times a week.`,
 };
+const THE_DAY = {
+  task: "Now the day itself, in the same form. Steps 1 and 2 are getting ready, and step 3 is the event itself.",
+  steps: 3,
+};
+const LIST_START = "1. **";
+const NO_LIST = { problems: ["there is no numbered list of steps"] };
 const KINDS = /\b(?:job|task|project|event|practice)\b/i;
 /** A small model often takes these for one-off jobs. */
 const PRACTICE = /^(?:learn|train|practi[cs]e|study)\b|\b(?:habit|daily|every (?:day|week))\b/i;
@@ -42,40 +49,36 @@ export function outlineQuestion(brief: Brief): Question<Outline> {
 export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> {
   const oneOff = outline?.hasEvent ? TASKS.event : TASKS.job;
   const task = outline?.needsPractice ? TASKS.practice : oneOff;
-  return listQuestion("steps", brief, task, (items) => {
-    const deadline = brief.deadline ?? undefined;
-    const steps = outline?.needsPractice ? withRoutines(items, brief) : timed(joined(items));
-    const dated = deadline ? withEvent(steps, deadline) : steps;
-    return checkDraft({ deadline, steps: chained(dated) }, brief.today);
-  });
+  return listQuestion("steps", brief, task, (items) =>
+    drafted(outline?.needsPractice ? withRoutines(items, brief) : timed(joined(items)), brief),
+  );
 }
 
-/** Without this, a meal would be cooked as soon as there was time, days before its guests came. */
+/** The second half of an event's plan, which is held back until its day. */
 export function dayQuestion(
-  { deadline, today }: Brief,
+  brief: Brief,
   { hasEvent, needsPractice }: Outline,
   { value: draft, messages }: Answer<Draft>,
 ): Question<Draft> | undefined {
-  if (!deadline || needsPractice || !(hasEvent || draft.steps.some(namesTheDay))) return undefined;
-  const list = messages.at(-1)!;
-  const items = itemsIn("text" in list ? list.text : "");
-  const text = "Which of these steps are done on the day itself? Give only their numbers.";
-  const asked: Message[] = [...messages, { role: "user", text }];
+  if (!hasEvent || needsPractice) return undefined;
+  const asked: Message[] = [...messages, { role: "user", text: THE_DAY.task }];
   return {
     stage: "review",
-    request: { system: "", messages: asked, temperature: 0, replyStart: "Steps" },
-    isEnough: (reply) => /\d\.?\n\n/.test(reply) || reply.length > LONGEST_ANSWER,
+    request: { system: "", messages: asked, temperature: 0, replyStart: LIST_START },
+    isEnough: (reply) => isListOver(reply) || reply.includes(`\n${THE_DAY.steps + 1}.`),
     read(reply) {
-      const named = (reply.match(/\d+/g) ?? [])
-        .map((number) =>
-          draft.steps.findIndex(({ title }) => title === items[Number(number) - 1]?.title),
-        )
-        .filter((at) => at >= 0);
-      const sameDay = draft.steps.slice(Math.min(...named), Math.max(...named) + 1);
-      const steps = withEvent(draft.steps, deadline, sameDay);
-      return checkDraft({ ...draft, steps }, today);
+      const sameDay = timed(stepsIn(reply).slice(0, THE_DAY.steps));
+      if (sameDay.length === 0) return NO_LIST;
+      const before = draft.steps.filter(({ title }) => !sameDay.some((s) => s.title === title));
+      return drafted([...before, ...sameDay], brief, sameDay);
     },
   };
+}
+
+function drafted(steps: Unlinked[], brief: Brief, sameDay?: Unlinked[]): Checked<Draft> {
+  const deadline = brief.deadline ?? undefined;
+  const dated = deadline ? withEvent(steps, deadline, sameDay) : steps;
+  return checkDraft({ deadline, steps: chained(dated) }, brief.today);
 }
 
 /** A question about the goal whose answer is a list of steps. */
@@ -103,13 +106,13 @@ export function listQuestion(
       system: persona,
       messages: [{ role: "user", text }],
       temperature: 0,
-      replyStart: "1. **",
+      replyStart: LIST_START,
     },
     titlesIn,
     isEnough: isListOver,
     read(reply) {
       const items = stepsIn(reply);
-      return items.length > 0 ? check(items) : { problems: ["there is no numbered list of steps"] };
+      return items.length > 0 ? check(items) : NO_LIST;
     },
   };
 }

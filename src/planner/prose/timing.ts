@@ -1,6 +1,6 @@
 // Reads estimates, waits and the day of an event from a small model's words.
 import { minutesIn, type OutlineStep } from "../../plan/outline.ts";
-import { DEFAULT_MINUTES, type Step } from "../../plan/plan.ts";
+import { DEFAULT_MINUTES } from "../../plan/plan.ts";
 import type { Day } from "../../time/day.ts";
 import { normalized } from "../../time/duration.ts";
 import type { DraftStep } from "../draft.ts";
@@ -82,16 +82,14 @@ const THE_DAY = /\b(?!every|each|rest|next|per|one|any)(\p{L}+) day\b(?! before)
 const THE_EVENT = /^(?:host|hold|attend|perform|(?:take|sit|run) the)\b/i;
 const THE_EVE = /\b(?:day|night|evening) before\b/i;
 
-export const namesTheDay = ({ title }: Pick<Step, "title">): boolean => THE_DAY.test(title);
-
 /**
  * Fixes the event on its date, and holds back what is done that day or the one before. With no
  * `sameDay` from the model, the titles must show which step is the event.
  */
-export function withEvent<S extends Unlinked>(steps: S[], date: Day, sameDay: S[] = []): S[] {
+export function withEvent(steps: Unlinked[], date: Day, sameDay: Unlinked[] = []): Unlinked[] {
   const candidates = (sameDay.length > 0 ? sameDay : steps).filter(({ repeat }) => !repeat);
   const event =
-    candidates.findLast((step) => namesTheDay(step) || THE_EVENT.test(step.title)) ??
+    candidates.findLast(({ title }) => THE_DAY.test(title) || THE_EVENT.test(title)) ??
     sameDay.at(-1);
   if (!event) return steps;
   return steps.map((step, at) => {
