@@ -95,6 +95,7 @@ describe("times in a small model's list", () => {
     ["**Varnish it**: Brush it on, and let it dry overnight. (30 minutes)", 30, 1],
     ["**Prove the dough**: Cover, and let it rest for 2 hours. (2 hours)", 10, undefined],
     ["**Book a van**: Ring two firms. (2 weeks ahead)", 30, undefined],
+    ["**Book a hall**: Ring 12 days before the party. (12 days)", 30, undefined],
   ])("reads %s as work and a wait", async (item, minutes, waitDays) => {
     const [step, next] = await stepsOf(item, HANG);
     expect([step.minutes, next.waitDays]).toEqual([minutes, waitDays]);
@@ -128,14 +129,14 @@ describe("reasoned mode with a small model", () => {
       "**Stage 1 (Weeks 1-2)**:\n   - Float (10 minutes)\n   - Kick (10 minutes)",
       "**Stage 2: Breathe**: Hold for 5 seconds a stroke, for 30 minutes.",
       "**Stage 2: Keep at it**: Go on with that.",
-      "**Stage 3: Lengths**: Swim for 40 minutes.",
+      "**Stage 3: Long lengths**:\n   - Float (40 minutes)\n   - Kick (10 minutes)",
       "**Stage 4: Dives**: Dive for 50 minutes.",
     );
     const { steps } = await small(["practice", reply]).plan({ goal: "Swim", by: "20 January" });
     expect(steps.map(({ title, minutes }) => [title, minutes])).toEqual([
       ["Swim, stage 1", 10],
       ["Stage 2: Breathe", 30],
-      ["Stage 3: Lengths", 40],
+      ["Stage 3: Long lengths", 40],
     ]);
   });
 

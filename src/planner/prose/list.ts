@@ -84,6 +84,7 @@ const isFiller = ({ title }: OutlineStep): boolean => CLOSING.test(title) || ADV
 function isRestated(step: OutlineStep, earlier: OutlineStep[]): boolean {
   const words = wordsOf(step);
   return earlier.some((other) => {
+    if (other.phase !== step.phase) return false;
     if (other.title.toLowerCase() === step.title.toLowerCase()) return true;
     const others = wordsOf(other);
     const differing = [...words, ...others].filter((word) => !words.has(word) || !others.has(word));

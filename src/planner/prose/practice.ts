@@ -80,8 +80,9 @@ function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
     if (item !== parts[0]) return [];
     if (!stage || stage !== item.phase) return [item];
     const detail = parts
-      .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(", "))
-      .join(". ");
+      .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(": "))
+      .map((words) => words.replace(/(?<![.!?])$/, "."))
+      .join(" ");
     return [{ title: stage, detail, status: "open" }];
   });
 }

@@ -121,5 +121,5 @@ export function listQuestion(
 function describeTime({ deadline, today, freeMinutes }: Brief): string | undefined {
   if (!deadline || deadline < today) return undefined;
   const days = counted(daysBetween(today, deadline), "day");
-  return `It is due in ${days}, on ${longDay(deadline)}, and I have at most ${duration(freeMinutes)} for it.`;
+  return `It is due in ${days}, on ${longDay(deadline)}, and I have ${duration(freeMinutes)} free, but need not use it all.`;
 }

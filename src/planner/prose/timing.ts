@@ -25,8 +25,8 @@ const UNSTATED_WAITS: [RegExp, number][] = [
   [/\b(?:overnight|cure)\b|\b(?:let|allow|leave|wait)\b.*\bdry\b/i, 1],
   [/\b(?:wait|await)\b.*\b(?:process|approv|deliver|decision|repl|respon|arriv)/i, 7],
 ];
-/** A bracket such as "2 weeks ahead" says when a step is done, not how long it takes. */
-const LEAD_TIME = /\b(?:ahead|before|prior|in advance)\b/i;
+/** "2 weeks ahead" says when a step is done, not how long it takes. */
+const LEAD_TIME = /\b(?:day|week|month)s? (?:ahead|before|prior|in advance)\b/i;
 const DAYS_IN: Record<string, number> = { day: 1, week: 7, month: 30 };
 
 /** Steps with hands-on minutes, and with the time that merely passes turned into waits. */
@@ -62,8 +62,8 @@ function pauseOf({ title, detail = "", timing = "" }: OutlineStep): number {
 }
 
 /** "2-3 days" of work is how long it stays on one's mind, at about an hour a day. */
-function handsOn({ minutes, timing = "" }: OutlineStep): number {
-  const days = LEAD_TIME.test(timing) ? undefined : daysIn(timing);
+function handsOn({ minutes, detail = "", timing = "" }: OutlineStep): number {
+  const days = LEAD_TIME.test(`${detail} ${timing}`) ? undefined : daysIn(timing);
   const estimate = minutes ?? (days ? days * 60 : DEFAULT_MINUTES);
   const rounded = Math.ceil(estimate / SHORTEST_STEP) * SHORTEST_STEP;
   return Math.min(rounded, LONGEST_STEP);
