@@ -96,6 +96,7 @@ describe("times in a small model's list", () => {
     ["**Prove the dough**: Cover, and let it rest for 2 hours. (2 hours)", 10, undefined],
     ["**Book a van**: Ring two firms. (2 weeks ahead)", 30, undefined],
     ["**Book a hall**: Ring 12 days before the party. (12 days)", 30, undefined],
+    ["**Clear the desk**: Spend 10 minutes on it.", 10, undefined],
   ])("reads %s as work and a wait", async (item, minutes, waitDays) => {
     const [step, next] = await stepsOf(item, HANG);
     expect([step.minutes, next.waitDays]).toEqual([minutes, waitDays]);
@@ -126,7 +127,7 @@ describe("reasoned mode with a small model", () => {
 
   it("makes one routine of each stage, however it is written, and none too short", async () => {
     const reply = list(
-      "**Stage 1 (Weeks 1-2)**:\n   - Float (10 minutes)\n   - Kick (10 minutes)",
+      `**Stage 1 (Weeks 1-2)**:${"\n   - Float (10 minutes)\n   - Kick (10 minutes)".repeat(9)}`,
       "**Stage 2: Breathe**: Hold for 5 seconds a stroke, for 30 minutes.",
       "**Stage 2: Keep at it**: Go on with that.",
       "**Stage 3: Long lengths**:\n   - Float (40 minutes)\n   - Kick (10 minutes)",

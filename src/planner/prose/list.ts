@@ -54,8 +54,12 @@ export function joined(steps: OutlineStep[]): OutlineStep[] {
   });
 }
 
-const itemsIn = (text: string): OutlineStep[] =>
-  readOutline(text).steps.slice(0, MOST_STEPS).map(titled);
+/** Bullets under a heading do not count, or the first heading could use up all the steps. */
+function itemsIn(text: string): OutlineStep[] {
+  const { steps } = readOutline(text);
+  const surplus = steps.filter(({ phase }) => !phase).slice(MOST_STEPS);
+  return steps.filter((step) => !surplus.includes(step)).map(titled);
+}
 
 function titled(step: OutlineStep): OutlineStep {
   const { title, detail } = step;

@@ -64,7 +64,8 @@ function pauseOf({ title, detail = "", timing = "" }: OutlineStep): number {
 /** "2-3 days" of work is how long it stays on one's mind, at about an hour a day. */
 function handsOn({ minutes, detail = "", timing = "" }: OutlineStep): number {
   const days = LEAD_TIME.test(`${detail} ${timing}`) ? undefined : daysIn(timing);
-  const estimate = minutes ?? (days ? days * 60 : DEFAULT_MINUTES);
+  const spent = minutesIn(detail.split(/\bspend\b/i)[1] ?? "");
+  const estimate = minutes ?? spent ?? (days ? days * 60 : DEFAULT_MINUTES);
   const rounded = Math.ceil(estimate / SHORTEST_STEP) * SHORTEST_STEP;
   return Math.min(rounded, LONGEST_STEP);
 }
