@@ -13,6 +13,8 @@ const USUAL_REPEAT: Repeat = { every: "week", times: 3 };
 const SESSION = { shortest: 5, longest: 120 };
 /** As many as are asked for. There can be more where each gets a week. */
 const USUAL_STAGES = 3;
+/** Enough for what, how long and how often. More than that is a list of days. */
+const BULLETS_KEPT = 3;
 
 /** The practice ends this long before a deadline, for the steps that follow it. */
 const DAYS_TO_FINISH = 1;
@@ -80,6 +82,8 @@ function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
     if (item !== parts[0]) return [];
     if (!stage || stage !== item.phase) return [item];
     const detail = parts
+      .slice(0, BULLETS_KEPT)
+      .filter(({ detail }, at) => !detail || detail !== parts[at - 1]?.detail)
       .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(": "))
       .map((words) => words.replace(/(?<![.!?])$/, "."))
       .join(" ");

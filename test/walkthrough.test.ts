@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { startOllama } from "./support/openai.ts";
+import { closedAfterTest, sandbox } from "./support/sandbox.ts";
+
+/** What SmolLM3-3B answered to the page's goals, in order. */
+const REPLIES = JSON.parse(readFileSync("test/support/walkthrough-replies.json", "utf8"));
+/** A heading that gives the day, or a command with its output. */
+const PARTS = /^## \w+day (\d+) January.*|^\$ (task-helper.*)\n(?:(?!\$ |```).*\n)*/gm;
+
+it("prints what the walk-through shows, day by day", async () => {
+  const { env, shell } = await sandbox();
+  const queued = REPLIES.map((reply) => ({ reply }));
+  const ollama = closedAfterTest(await startOllama({ billions: 3 }, ...queued));
+  Object.assign(env, {
+    OLLAMA_HOST: ollama.url,
+    TASK_HELPER_MODEL: "ollama:smollm3",
+    TASK_HELPER_EMBEDDER: "none",
+    COLUMNS: "88",
+  });
+
+  const page = readFileSync("docs/walkthrough.md", "utf8");
+  const parts = [];
+  for (const [text, day, command] of page.matchAll(PARTS)) {
+    if (day) {
+      env.TEST_NOW = `2027-01-${day.padStart(2, "0")}T08:00:00Z`;
+      parts.push(text);
+      continue;
+    }
+    const { code, stdout } = await shell(`${command.replace("task-helper", "th")} 2>&1`);
+    expect(code, stdout).toBe(0);
+    parts.push(`$ ${command}\n${stdout}`);
+  }
+  expect(ollama.requests.filter(({ url }) => url === "/api/chat")).toHaveLength(REPLIES.length);
+  await expect(page.replace(PARTS, () => parts.shift())).toMatchFileSnapshot(
+    "../docs/walkthrough.md",
+  );
+});
