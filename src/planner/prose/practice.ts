@@ -81,13 +81,11 @@ function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
     const parts = stage ? items.filter((each) => stageOf(each) === stage) : [item];
     if (item !== parts[0]) return [];
     if (!stage || stage !== item.phase) return [item];
-    const detail = parts
+    const sentences = parts
       .slice(0, BULLETS_KEPT)
-      .filter(({ detail }, at) => !detail || detail !== parts[at - 1]?.detail)
       .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(": "))
-      .map((words) => words.replace(/(?<![.!?])$/, "."))
-      .join(" ");
-    return [{ title: stage, detail, status: "open" }];
+      .map((words) => words.replace(/^day \d+: /i, "").replace(/(?<![.!?])$/, "."));
+    return [{ title: stage, detail: [...new Set(sentences)].join(" "), status: "open" }];
   });
 }
 
