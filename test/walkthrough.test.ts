@@ -36,3 +36,10 @@ it("prints what the walk-through shows, day by day", async () => {
     "../docs/walkthrough.md",
   );
 });
+
+it("is where the README's transcripts come from", () => {
+  const blocks = readFileSync("README.md", "utf8").match(/(?<=```console\n)[^`]+/g);
+  expect(readFileSync("docs/walkthrough.md", "utf8").split("\n")).toEqual(
+    expect.arrayContaining(blocks.join("").split("\n")),
+  );
+});
