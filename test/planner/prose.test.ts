@@ -40,8 +40,11 @@ describe("a small model's list", () => {
   });
 
   it("takes a title from the sentence when the model copied the form", async () => {
-    const steps = await stepsOf("**Title**: Find a box, not too big. (20 minutes)", HANG);
-    expect(titles(steps)).toEqual(["Find a box", "Hang the door"]);
+    const steps = await stepsOf(
+      "**Title**: Find a box, not too big. (20 minutes)",
+      "**Title**: Ask the U.K. office to avoid a fine. (20 minutes)",
+    );
+    expect(titles(steps)).toEqual(["Find a box", "Ask the U.K. office"]);
   });
 
   it("joins the steps of a few minutes' chore, and loses none of their words", async () => {
@@ -128,7 +131,7 @@ describe("reasoned mode with a small model", () => {
   it("makes one routine of each stage, however it is written, and none too short", async () => {
     const reply = list(
       `**Stage 1 (Weeks 1-2)**:${"\n   - Float (10 minutes)\n   - Kick (10 minutes)".repeat(9)}`,
-      "**Stage 2: Breathe**: Hold for 5 seconds a stroke, for 30 minutes.",
+      "**Stage 2: Breathe**: Warm up for 5 minutes, then swim for 30 minutes.",
       "**Stage 2: Keep at it**: Go on with that.",
       "**Stage 3: Long lengths**:\n   - Float (40 minutes)\n   - Kick (10 minutes)",
       "**Stage 4: Dives**: Dive for 50 minutes.",

@@ -23,6 +23,7 @@ const ADVICE = new RegExp(
 );
 /** What a model copies from the form of the list, in place of a title. */
 const PLACEHOLDER = /^(?:title|step \d+)$/i;
+const CLAUSE_END = /[,;:] |(?<!\p{Lu})\.(?: |$)| \(| to (?:ensure|avoid) /u;
 const ITEM = /^ {0,1}\d+[.)] /gm;
 
 /** The steps worth keeping, each with at most two sentences of detail. */
@@ -64,7 +65,7 @@ function itemsIn(text: string): OutlineStep[] {
 function titled(step: OutlineStep): OutlineStep {
   const { title, detail } = step;
   if (!detail || !PLACEHOLDER.test(title)) return step;
-  return { ...step, title: detail.split(/[,;:.](?: |$)| \(/, 1)[0]! };
+  return { ...step, title: detail.split(CLAUSE_END, 1)[0]! };
 }
 
 export const titlesIn = (text: string): string[] =>

@@ -52,7 +52,7 @@ export function withRoutines(listed: OutlineStep[], brief: Brief): Unlinked[] {
     const item = items[at]!;
     const stage = stages.indexOf(item);
     if (stage < 0) return step;
-    const minutes = minutesIn(wordsOf(item).replace(/\bseconds?\b/g, "")) ?? DEFAULT_MINUTES;
+    const minutes = longestIn(wordsOf(item)) || DEFAULT_MINUTES;
     const goesOn = isEndless && stage === stages.length - 1;
     const title = item.title.replace(OWN_WEEKS, "").trim();
     return {
@@ -88,6 +88,10 @@ function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
     return [{ title: stage, detail: [...new Set(sentences)].join(" "), status: "open" }];
   });
 }
+
+/** The first length of time is often that of a warm-up. */
+const longestIn = (words: string): number =>
+  Math.max(...words.split(/[.,;] | and | then /).map((clause) => minutesIn(clause) ?? 0));
 
 const wordsOf = ({ detail = "", timing = "" }: OutlineStep): string =>
   normalized(`${detail} ${timing}`);
