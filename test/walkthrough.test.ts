@@ -27,6 +27,8 @@ it("prints what the walk-through shows, day by day", async () => {
       parts.push(text);
       continue;
     }
+    // The history is in order of time, so each command runs a minute after the last.
+    env.TEST_NOW = new Date(Date.parse(env.TEST_NOW) + 60_000).toISOString();
     const { code, stdout } = await shell(`${command.replace("task-helper", "th")} 2>&1`);
     expect(code, stdout).toBe(0);
     parts.push(`$ ${command}\n${stdout}`);
