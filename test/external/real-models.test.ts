@@ -1,21 +1,23 @@
 // The smallest real model, inside the process.
 import { describe, expect, it } from "vitest";
 import { textEntry } from "../support/entries.ts";
-import { CACHE, ONLINE, SMALLEST } from "../support/real-models.ts";
+import { ONLINE, SMALLEST } from "../support/real-models.ts";
 import { sandbox } from "../support/sandbox.ts";
 
 const PLAN = ["Clean the kitchen", "--model", `local:${SMALLEST}`, "--json"];
 
 describe("a real model", () => {
   it("plans inside the process, and again with no network", async () => {
-    const { run, gemini } = await sandbox();
-    const first = await run(PLAN, { env: ONLINE });
+    const { run, gemini, home } = await sandbox();
+    // An empty cache, since it is the first use that must fetch all that later ones need.
+    const cache = { TASK_HELPER_CACHE: `${home}/cache` };
+    const first = await run(PLAN, { env: { ...ONLINE, ...cache } });
     expect(first.code, first.stderr).toBe(0);
     const plan = JSON.parse(first.stdout);
     expect(plan).toMatchObject({ model: "SmolLM2-135M-Instruct-Q8_0", usage: { requests: 2 } });
     expect(plan.plan).toMatch(/kitchen[^]*(clean|wash|wipe)/i);
 
-    const offline = await run([...PLAN, "--mode", "simple"], { env: { TASK_HELPER_CACHE: CACHE } });
+    const offline = await run([...PLAN, "--mode", "simple"], { env: cache });
     expect([offline.code, gemini.requests]).toEqual([0, []]);
   });
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import envPaths from "env-paths";
 
 /** The developer's own cache, so that a model is fetched once for all runs. */
-export const CACHE = envPaths("task-helper", { suffix: "" }).cache;
+const CACHE = envPaths("task-helper", { suffix: "" }).cache;
 export const SMALLEST = "hf:HuggingFaceTB/SmolLM2-135M-Instruct/model.safetensors";
 export const SMALLEST_FILE = join(
   CACHE,
