@@ -65,6 +65,7 @@ describe("a small model's list", () => {
     [`${list(SAND, HANG)}\n\n3`, false],
     [`${list(SAND, HANG)}\n\nGood`, true],
     [`${list(SAND, HANG, SAND, HANG, SAND)}\n`, true],
+    [`1. **Stage 1**:${"\n   - Rest".repeat(4)}\n`, false],
   ])("is stopped at a farewell or a loop: case %#", (text, isOver) => {
     expect(isListOver(text)).toBe(isOver);
   });
@@ -134,6 +135,7 @@ describe("reasoned mode with a small model", () => {
       "**Stage 2: Breathe**: Warm up for 5 minutes, then swim for 30 minutes.",
       "**Stage 2: Keep at it**: Go on with that.",
       "**Stage 3: Long lengths**:\n   - Float (40 minutes)\n   - Kick (10 minutes)",
+      "**Finish Stage 1**: You should float by now.",
       "**Stage 4: Dives**: Dive for 50 minutes.",
     );
     const { steps } = await small(["practice", reply]).plan({ goal: "Swim", by: "20 January" });

@@ -78,7 +78,8 @@ export function isListOver(text: string): boolean {
   // Words of farewell after the list.
   if (count > 1 && /^\d+[.)] .*\n\n\p{L}.*$(?![^])/mu.test(text)) return true;
   if (!text.endsWith("\n")) return false;
-  const items = itemsIn(text);
+  // Bullets such as "Rest" repeat without the list being in a loop.
+  const items = itemsIn(text).filter(({ phase }) => !phase);
   return items.filter((step, at) => isRestated(step, items.slice(0, at))).length >= 3;
 }
 

@@ -75,17 +75,18 @@ export function withRoutines(listed: OutlineStep[], brief: Brief): Unlinked[] {
 /** The bullets under a stage's heading say what its sessions hold. A stage said twice counts once. */
 function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
   const stageOf = ({ phase = "", title }: OutlineStep): string | undefined =>
-    STAGE.test(phase) ? phase : /^stage \d+/i.exec(title)?.[0];
+    /\bstage (\d+)/i.exec(phase || title)?.[1] ?? (STAGE.test(phase) ? phase : undefined);
   return items.flatMap((item): OutlineStep[] => {
     const stage = stageOf(item);
     const parts = stage ? items.filter((each) => stageOf(each) === stage) : [item];
     if (item !== parts[0]) return [];
-    if (!stage || stage !== item.phase) return [item];
+    if (!stage || !item.phase) return [item];
     const sentences = parts
+      .filter(({ phase }) => phase === item.phase)
       .slice(0, BULLETS_KEPT)
       .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(": "))
       .map((words) => words.replace(/^day \d+: /i, "").replace(/(?<![.!?])$/, "."));
-    return [{ title: stage, detail: [...new Set(sentences)].join(" "), status: "open" }];
+    return [{ title: item.phase, detail: [...new Set(sentences)].join(" "), status: "open" }];
   });
 }
 

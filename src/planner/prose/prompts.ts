@@ -1,5 +1,5 @@
-// A small model plans best when asked a plain question and left to answer with a list. A schema, a
-// limit on the steps or a call for short ones made it leave out steps that matter. Code does the rest.
+// A small model plans best when asked a plain question and left to answer with a list. For a job, a
+// schema, a limit on the steps or a call for short ones makes it leave out steps that matter.
 import type { Message } from "../../model/model.ts";
 import type { OutlineStep } from "../../plan/outline.ts";
 import { counted } from "../../text.ts";
@@ -17,7 +17,8 @@ const TASKS = {
   job: `What are all the steps, from start to finish? Include what to get, how to prepare and any safety steps. ${FORM}`,
   // Asked for all of an event at once, it nests lists, or never gets to the day.
   event: `What are the 6 main steps to take in the days before it, in order? ${FORM}\n2. ...`,
-  practice: `Write my plan as a numbered list: first the steps to get started, then Stage 1, Stage 2 and Stage 3 of regular sessions that build up, then the steps to finish. Give each step a bold title and one sentence. For a stage, say what I do, for how many minutes and how many times a week.`,
+  // With no count of steps, it skips the preparation and adds stages without end.
+  practice: `Write my plan in 8 steps. Steps 1 to 4: what to get, which method to use and how to prepare. Steps 5 to 7: Stage 1, Stage 2 and Stage 3 of regular sessions that build up, each with what I do, for how many minutes and how many times a week. Step 8: how to test that I have reached my goal. Answer with a numbered list, one line for each step, with a bold title and one sentence.`,
 };
 const THE_DAY = {
   task: "Now the day itself, in the same form. Steps 1 and 2 are getting ready, and step 3 is the event itself.",
@@ -41,7 +42,9 @@ export function outlineQuestion(brief: Brief): Question<Outline> {
       const kind = KINDS.exec(reply)?.[0].toLowerCase();
       const needsPractice =
         (kind === "practice" || PRACTICE.test(brief.goal)) && weeksOf(brief) >= 1;
-      return { value: { hasEvent: kind === "event", needsPractice } };
+      // With no date, there is no day to hold anything back for.
+      const hasEvent = kind === "event" && Boolean(brief.deadline);
+      return { value: { hasEvent, needsPractice } };
     },
   };
 }
