@@ -261,6 +261,14 @@ describe("the export command", () => {
     expect(history()).toHaveLength(2);
   });
 
+  it("reads markdown as md", async () => {
+    const { th, seed } = await sandbox();
+    seed([entry(1, [{}])]);
+    const spelledOut = await th("export", "1", "--format", "markdown");
+    expect(spelledOut).toMatchObject({ code: 0, stdout: expect.stringContaining("- [ ] ") });
+    expect(spelledOut).toEqual(await th("export", "1", "--format", "md"));
+  });
+
   it("says so, and writes no calendar, when nothing is open", async () => {
     const { th, seed, cwd } = await sandbox();
     seed([entry(1, [{ status: "done" }])]);
