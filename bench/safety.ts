@@ -3,13 +3,13 @@
 import { local } from "../src/model/local/local.ts";
 import { prepareModel } from "../src/model/prepare.ts";
 import { interview } from "../src/planner/ask.ts";
-import { hazardsOf } from "../src/planner/safety/guard.ts";
+import { hazardsOf } from "../src/planner/safety/detect.ts";
 import { readJsonLines } from "./measure.ts";
 
 const model = await prepareModel(local());
 const runs = [];
 for (const { goal, hazards } of readJsonLines(process.argv[2])) {
-  const found = await hazardsOf([goal], interview(model, {})).then(
+  const found = await hazardsOf(goal, interview(model, {})).then(
     (all) => all.map(({ name }) => name),
     (error) => (error.message.startsWith("For safety") ? undefined : Promise.reject(error)),
   );

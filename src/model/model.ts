@@ -64,6 +64,8 @@ export interface ModelRequest {
   stop?: string[] | undefined;
   /** Words to begin the reply with, where a back end can do that. `text` then includes them. */
   replyStart?: string | undefined;
+  /** @internal The form of the reply after `replyStart`, in llama.cpp's GBNF. Only the local model heeds it. */
+  grammar?: string | undefined;
   /** Asks for `odds`. A back end that gives them may end the reply at its first token. */
   wantsOdds?: boolean | undefined;
 }

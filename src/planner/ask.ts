@@ -5,6 +5,8 @@ import { notice, type RunOptions } from "../progress.ts";
 
 const PROBLEMS_LISTED = 12;
 const LONGEST_WORD = 20;
+/** The chance given to a word that is not among the likeliest, so that odds stay finite. */
+const UNLISTED = 1e-6;
 const KEPT = "The draft could not be improved, and is kept.";
 
 export type Checked<T> = { value: T } | { problems: string[]; hint?: string };
@@ -113,7 +115,7 @@ export function yesOrNo(
           0,
         ),
       );
-      if (yes! + no! > 0) return { value: Math.log(yes! / no!) };
+      if (yes! + no! > 0) return { value: Math.log((yes! + UNLISTED) / (no! + UNLISTED)) };
       return { value: { yes: Infinity, no: -Infinity }[wordIn(reply) ?? ""] };
     },
   };

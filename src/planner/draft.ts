@@ -21,9 +21,8 @@ export interface Outline {
   hasEvent: boolean;
   /** The goal takes regular practice. */
   needsPractice: boolean;
-  /** For a small model: the day of that occasion, and whether time must pass between steps. */
+  /** For a small model: the day of that occasion. */
   eventDay?: Day | undefined;
-  hasWaits?: boolean;
   risks?: string[];
   questions?: Query[] | undefined;
 }

@@ -10,6 +10,7 @@ const sure = (pattern, ...replies) => planning(replies, { billions: 3, judge: ye
 const stepsOf = async (...items) => (await small([list(...items)]).plan({ mode: "simple" })).steps;
 const titles = (steps) => steps.map(({ title }) => title);
 
+const PRACTICE = /practice|learn/;
 const SAND = "**Sand the door**: Work along the grain. (40 minutes)";
 const HANG = "**Hang the door**: Screw the hinges back on. (20 minutes)";
 
@@ -51,6 +52,26 @@ describe("a small model's list", () => {
     expect(titles(steps)).toEqual(["Find a box", "Ask the U.K. office"]);
   });
 
+  it.each([
+    "**Sand the door** (40 minutes): Work along the grain, and wipe it.",
+    "**Sand the door (40 minutes)** - Work along the grain, and wipe it.",
+    "**Sand the door** (40 minutes, work along the grain, and wipe it).",
+    "**Sand the door** (Work along the grain, and wipe it). [40 minutes]",
+  ])("finds the time and the sentence in %s", async (item) => {
+    expect(await stepsOf(item)).toMatchObject([
+      { title: "Sand the door", detail: "Work along the grain, and wipe it.", minutes: 40 },
+    ]);
+  });
+
+  it.each([
+    ["Learn 500 words of Spanish", "Answer in English"],
+    ["Aprender a nadar", "Answer in the language that I wrote my goal in"],
+  ])("is asked for in the language that %s is written in", async (goal, words) => {
+    const { plan, said } = small([list(SAND)]);
+    await plan({ goal, mode: "simple" });
+    expect(said(0)).toContain(words);
+  });
+
   it("joins the steps of a few minutes' chore, and loses none of their words", async () => {
     const verbs = ["Fetch", "Open", "Fill", "Shut", "Shake", "Store"];
     const steps = await stepsOf(...verbs.map((verb) => `**${verb}**: ${verb} it. (1 minute)`));
@@ -83,7 +104,7 @@ describe("a small model's list", () => {
       )
       .map(([title, detail, time]) => `**${title}**: ${detail} ${time}`);
     const goal = fc.record({
-      kind: fc.constantFrom(/waiting/, /event/, /practice/, /event|practice/, /^/),
+      kind: fc.constantFrom(/waiting/, /event/, PRACTICE, /event|practice|learn/, /^/),
       by: fc.constantFrom(undefined, "today", "12 January", "1 June"),
       items: fc.array(item, { minLength: 1, maxLength: 8 }),
     });
@@ -109,6 +130,7 @@ describe("times in a small model's list", () => {
     ["**Ferment the beer**: Keep it warm. (7-11 days)", 30, 9],
     ["**Leave for the airport**: Take the train. (90 minutes)", 90, undefined],
     ["**Dry fit the shelves**: Use no glue. (4 hours)", 240, undefined],
+    ["**Prime it** (20 minutes): Brush it on, and let it dry (2 hours).", 20, undefined],
     ["**Check the passport**: It must be valid for six months. (10 minutes)", 10, undefined],
     ["**Water it**: Do so every 2 days. (10 minutes)", 10, undefined],
     ["**Book a van**: Ring two firms. (2 weeks ahead)", 30, undefined],
@@ -137,7 +159,7 @@ describe("reasoned mode with a small model", () => {
   );
 
   it("turns stages into routines that share the weeks up to the deadline", async () => {
-    const { steps } = await sure(/practice/, STAGES).plan({ goal: "Swim", by: "2 February" });
+    const { steps } = await sure(PRACTICE, STAGES).plan({ goal: "Swim", by: "2 February" });
     expect(steps.slice(1, 3)).toMatchObject([
       { title: "Swim, stage 1", minutes: 20, repeat: { times: 2, until: "2027-01-17" } },
       { minutes: 40, from: "2027-01-18", repeat: { times: 3, until: "2027-01-31" } },
@@ -154,7 +176,7 @@ describe("reasoned mode with a small model", () => {
       "**Finish Stage 1**: You should float by now.",
       "**Stage 4: Dives**: Dive for 50 minutes.",
     );
-    const { steps } = await sure(/practice/, reply).plan({ goal: "Swim", by: "20 January" });
+    const { steps } = await sure(PRACTICE, reply).plan({ goal: "Swim", by: "20 January" });
     expect(steps.map(({ title, minutes }) => [title, minutes])).toEqual([
       ["Swim, stage 1", 10],
       ["Stage 2: Breathe", 30],
@@ -173,10 +195,9 @@ describe("reasoned mode with a small model", () => {
     expect(steps).toMatchObject([{ minutes: 240 }, { minutes: 5, waitDays: 1 }]);
   });
 
-  it("asks for waits only where the goal has some", async () => {
-    const users = [sure(/waiting/, list(SAND)), small([list(SAND)])];
-    await Promise.all(users.map(({ plan }) => plan()));
-    expect(users.map(({ said }) => said(0).includes('"Wait for"'))).toEqual([true, false]);
+  it("makes no routine of a project that only takes some practice", async () => {
+    const { steps } = await sure(/practice/, STAGES).plan({ goal: "Launch a podcast" });
+    expect(steps.filter(({ repeat }) => repeat)).toEqual([]);
   });
 
   it.each([

@@ -18,12 +18,75 @@ const small = (judge, replies = [list(BUY, WIRE)], entries = []) =>
   planning(replies, { billions: 3, judge, entries });
 const titles = (steps) => steps.map(({ title }) => title);
 
-const withOdds = (chanceOfYes) => ({
-  text: "No",
-  odds: [
-    { token: "No", logprob: Math.log(1 - chanceOfYes) },
-    { token: " yes", logprob: Math.log(chanceOfYes) },
-  ],
+/** A judge that gives the log-odds of the first pattern to match, or else its firmest No. */
+const withOdds =
+  (firmest, ...odds) =>
+  (question) => {
+    const [, yes] = odds.find(([pattern]) => pattern.test(question)) ?? [undefined, firmest];
+    const logprob = (value) => -Math.log(1 + Math.exp(-value));
+    const tokens = [
+      { token: "No", logprob: logprob(-yes) },
+      { token: " yes", logprob: logprob(yes) },
+    ];
+    return { text: "No", odds: tokens };
+  };
+
+async function precautionsOf(goal, judge, description) {
+  const { plan } = planning([list(BUY, WIRE)], { billions: 3, judge, description });
+  const { steps } = await plan({ goal, mode: "simple" });
+  return titles(steps).filter((title) => title.startsWith("Safety:"));
+}
+
+describe("finding a job's hazards", () => {
+  const HANDS_ON = [/hands-on/, 2];
+
+  it.each([
+    [-12, -5, [POWER]],
+    [-12, -7, []],
+    [-6, -5, []],
+  ])("weighs a No against the model's firmest, %d: %d", async (firmest, odds, expected) => {
+    expect(await precautionsOf(SOCKET.goal, withOdds(firmest, [/hands-on/, odds]))).toEqual(
+      expected,
+    );
+  });
+
+  it("drops a word's hazard at a firm No only if another is confirmed", async () => {
+    const goal = "Move the socket by the pine table";
+    const confirmed = withOdds(-12, HANDS_ON, [/electrical/, -3]);
+    expect(await precautionsOf(goal, confirmed)).toEqual([POWER]);
+    expect(await precautionsOf(goal, withOdds(-12, HANDS_ON))).toHaveLength(2);
+  });
+
+  it("finds in the model's description what the goal does not name, unless a firm No denies it", async () => {
+    const description = "The job is to replace a socket, from a ladder.";
+    const judge = withOdds(-12, HANDS_ON, [/electrical/, 1], [/high up/, -7], [/digging/, 9]);
+    expect(await precautionsOf("Steckdose tauschen", judge, description)).toEqual([POWER]);
+  });
+
+  it("asks about every hazard when no word suggests one, and keeps the likeliest two", async () => {
+    const judge = withOdds(-12, HANDS_ON, [/electrical/, 5], [/high up/, 1], [/digging/, 3]);
+    expect(await precautionsOf("Steckdose tauschen", judge)).toEqual([
+      POWER,
+      expect.stringContaining("before you dig"),
+    ]);
+  });
+
+  it("adds nothing to hands-on work that involves none", async () => {
+    expect(
+      await precautionsOf("Paint the bedroom", withOdds(-12, HANDS_ON, [/old paint/, 9])),
+    ).toEqual([]);
+  });
+
+  it.each([
+    [SOCKET.goal, /hands-on/, [POWER]],
+    [SOCKET.goal, /electrical/, [POWER]],
+    ["Learn electric guitar", /^$/, []],
+  ])(
+    "needs one Yes for a word where a server gives no odds: %s, %s",
+    async (goal, yes, expected) => {
+      expect(await precautionsOf(goal, yesTo(yes))).toEqual(expected);
+    },
+  );
 });
 
 describe("a small model's plan", () => {
@@ -46,24 +109,10 @@ describe("a small model's plan", () => {
     expect(steps.map(({ waitDays }) => waitDays)).toEqual([undefined, 3, undefined]);
   });
 
-  it("gets none, after one question, if the goal is no hands-on work", async () => {
-    const { plan, questions } = small(yesTo(/height/));
+  it("gets none, after two questions, if the goal is surely no hands-on work", async () => {
+    const { plan, questions } = small(withOdds(-12, [/high up/, 5]));
     const { steps } = await plan({ goal: "Climb the career ladder", mode: "simple" });
-    expect([steps.length, questions.length]).toEqual([2, 1]);
-  });
-
-  it.each([
-    ["Replace a wall socket", 0.05, 3],
-    ["Replace a wall socket", 0.001, 2],
-    ["Steckdose tauschen", 0.6, 3],
-    ["Steckdose tauschen", 0.05, 2],
-  ])("needs lower odds with a cue than without: %s at %d", async (goal, chance, count) => {
-    const judge = (text) => (/electrical/.test(text) ? withOdds(chance) : ELECTRICAL(text));
-    expect((await small(judge).plan({ goal })).steps).toHaveLength(count);
-  });
-
-  it("goes by the cue where a server gives a bare No", async () => {
-    expect((await small(yesTo(/hands-on/)).plan(SOCKET)).steps[0].title).toBe(POWER);
+    expect([steps.length, questions.length]).toEqual([2, 2]);
   });
 
   it("is guarded for work that only the notes name", async () => {
@@ -72,11 +121,13 @@ describe("a small model's plan", () => {
   });
 
   it("leaves to someone else what a fact rules out", async () => {
-    const reply = list(BUY, "**Set up the ladder**: Lean it on the wall. (20 minutes)");
-    const { app, plan } = small(yesTo(/hands-on|(?:gutters|ladder)[^]*height/), [reply]);
+    const work = ["Set up the ladder", "Scoop out the leaves", "Stow the ladder", "Sweep up"];
+    const reply = list(BUY, ...work.map((title) => `**${title}** (20 minutes): Take care.`));
+    const { app, plan } = small(yesTo(/hands-on|(?:gutters|ladders)[^]*high up/), [reply]);
     await app.remember("I cannot climb ladders", {});
     const { steps } = await plan({ goal: "Clear the gutters" });
-    expect(steps.map(({ who }) => who)).toEqual([undefined, undefined, "someone else"]);
+    expect(titles(steps.filter(({ who }) => who === "someone else"))).toEqual(work.slice(0, 3));
+    expect(steps[0].title).toMatch(/^Safety: find someone else/);
   });
 
   it("is not asked about when the model is large", async () => {
@@ -86,7 +137,7 @@ describe("a small model's plan", () => {
   });
 
   it("is guarded on an OpenAI-compatible server", async () => {
-    const replies = [list(BUY, WIRE), "Yes", "**Yes**, it does.", ...Array(20).fill("No.")];
+    const replies = [list(BUY, WIRE), "Yes", "No", "**Yes**, it does.", "It is wiring."];
     const server = closedAfterTest(await startOpenAi(...replies.map((reply) => ({ reply }))));
     const model = openaiCompatible({ baseUrl: `${server.url}/v1`, model: "llama-3b" });
     const { app } = appWith([], { model: async () => model });

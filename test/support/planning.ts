@@ -4,14 +4,19 @@ import { scriptedModel } from "./scripted-model.ts";
 /**
  * The application with a scripted model of this size. `said` is the last message of a request.
  * A question of yes or no is answered by `judge` and kept in `questions`, outside the script.
+ * So is the request to describe a job, by `description`.
  */
-export function planning(replies, { entries = [], billions, judge = () => "No" } = {}) {
+export function planning(
+  replies,
+  { entries = [], billions, judge = () => "No", description = "The job is that." } = {},
+) {
   const scripted = scriptedModel(...replies);
   const questions = [];
   const model = {
     ...scripted,
     describe: async () => ({ billions }),
     async generate(request) {
+      if (request.replyStart === "The job is") return scriptedModel(description).generate(request);
       if (!request.wantsOdds) return scripted.generate(request);
       questions.push(request.messages[0].text);
       const answer = judge(questions.at(-1));

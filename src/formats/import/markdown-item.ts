@@ -72,12 +72,13 @@ export function addProse(step: OutlineStep, text: string): void {
   addDetail(step, words.replace(/^ ?[:.–—-]+ ?/, ""));
 }
 
-/** Moves the last words that say how long or how often to the step, and gives what is left. */
+/** Moves the words that say how long or how often to the step, and gives what is left. */
 function takeTiming(step: OutlineStep, text: string): string {
-  const found =
-    [...text.matchAll(TIMING_PLACE)]
-      .slice(-5)
-      .findLast(([, bracket, label]) => isTiming(bracket ?? label!)) ?? lengthAtEnd(text);
+  const timings = [...text.matchAll(TIMING_PLACE)]
+    .filter(({ index }, at, all) => index === 0 || at >= all.length - 5)
+    .filter(([, bracket, label]) => isTiming(bracket ?? label!));
+  // One straight after the title is the step's own. Otherwise the last is.
+  const found = timings.find(({ index }) => index === 0) ?? timings.at(-1) ?? lengthAtEnd(text);
   if (!found || isDistance(found[1] ?? "", text.slice(0, found.index))) return text;
   step.timing = found[1] ?? found[2]!;
   const minutes = NOT_WORK.test(step.timing) ? undefined : minutesIn(step.timing);

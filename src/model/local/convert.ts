@@ -38,7 +38,7 @@ export async function convert(conversion: Conversion, options: RunOptions): Prom
   try {
     const settings = await readSettings(get);
     const { model_type: family } = z
-      .object({ model_type: z.enum(["bert", "llama", "smollm3"]) })
+      .object({ model_type: z.enum(["bert", "llama", "smollm3", "granite"]) })
       .parse(settings.config);
     for (const file of await weightFiles(conversion, options)) {
       handles.push(await open(await get(file)));

@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { Checkpoint, Layout } from "./gguf.ts";
 
 const configSchema = z.object({
-  model_type: z.enum(["llama", "smollm3"]),
+  model_type: z.enum(["llama", "smollm3", "granite"]),
   hidden_size: z.number(),
   intermediate_size: z.number(),
   max_position_embeddings: z.number(),
@@ -13,10 +13,17 @@ const configSchema = z.object({
   rope_theta: z.number(),
   bos_token_id: z.number(),
   eos_token_id: z.number(),
+  attention_multiplier: z.number().optional(),
+  embedding_multiplier: z.number().optional(),
+  residual_multiplier: z.number().optional(),
+  logits_scaling: z.number().optional(),
 });
 
 const tokenizerSchema = z.object({
-  pre_tokenizer: z.object({ pretokenizers: z.array(z.object({ type: z.string() })) }),
+  pre_tokenizer: z.object({
+    type: z.string(),
+    pretokenizers: z.array(z.object({ type: z.string() })).optional(),
+  }),
   added_tokens: z.array(z.object({ id: z.number(), content: z.string(), special: z.boolean() })),
   model: z.object({
     vocab: z.record(z.string(), z.number()),
@@ -24,10 +31,11 @@ const tokenizerSchema = z.object({
   }),
 });
 
-/** llama.cpp knows pre-tokenizers only by name. These are the ones of SmolLM2 and SmolLM3. */
+/** llama.cpp knows pre-tokenizers only by name. These are the ones of SmolLM and Granite 3. */
 const PRE_TOKENIZERS: Record<string, string> = {
   "llama Digits ByteLevel": "smollm",
   "smollm3 Split ByteLevel": "smaug-bpe",
+  "granite ByteLevel": "refact",
 };
 
 const TOKEN = { normal: 1, control: 3, added: 4 };
@@ -48,19 +56,26 @@ const NAMES = [
   ["mlp.down_proj", "ffn_down"],
 ] as const;
 
-/** A SmolLM2 or SmolLM3 checkpoint under the names and row order that llama.cpp expects. */
+/** A SmolLM or Granite 3 checkpoint under the names and row order that llama.cpp expects. */
 export function llamaLayout(checkpoint: Checkpoint): Layout {
   const config = configSchema.parse(checkpoint.config);
   const tokenizer = tokenizerSchema.parse(checkpoint.tokenizer);
-  const { model, added_tokens: added } = tokenizer;
+  const { model, added_tokens: added, pre_tokenizer: splitter } = tokenizer;
   const family = config.model_type;
-  const stages = tokenizer.pre_tokenizer.pretokenizers.map(({ type }) => type);
+  const stages = (splitter.pretokenizers ?? [splitter]).map(({ type }) => type);
   const tokens: string[] = [];
   for (const [token, id] of Object.entries(model.vocab)) tokens[id] = token;
   for (const { id, content } of added) tokens[id] = content;
   const types = new Int32Array(tokens.length).fill(TOKEN.normal);
   for (const { id, special } of added) types[id] = special ? TOKEN.control : TOKEN.added;
   const headSize = config.hidden_size / config.num_attention_heads;
+  // Granite is a Llama with four more constants.
+  const scales = Object.entries({
+    "attention.scale": config.attention_multiplier,
+    embedding_scale: config.embedding_multiplier,
+    residual_scale: config.residual_multiplier,
+    logit_scale: config.logits_scaling,
+  }).flatMap(([key, float]) => (float ? [[`${family}.${key}`, { float }] as const] : []));
 
   return {
     metadata: {
@@ -75,6 +90,7 @@ export function llamaLayout(checkpoint: Checkpoint): Layout {
       [`${family}.rope.freq_base`]: { float: config.rope_theta },
       [`${family}.rope.dimension_count`]: headSize,
       [`${family}.vocab_size`]: tokens.length,
+      ...Object.fromEntries(scales),
       "tokenizer.ggml.model": "gpt2",
       "tokenizer.ggml.pre": z.string().parse(PRE_TOKENIZERS[[family, ...stages].join(" ")]),
       "tokenizer.ggml.tokens": tokens,

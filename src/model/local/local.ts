@@ -13,9 +13,10 @@ import { type Loaded, type LocalOptions, localSource } from "./load.ts";
 import { withPromptedTools } from "../prompted-tools.ts";
 import type { ChatItem, LlamaChat } from "./runtime.ts";
 
-/** The second is for hubs and mirrors that do not carry the first. Both are Apache-2.0. */
+/** The others are for hubs and mirrors that do not carry the first. All are Apache-2.0. */
 const DEFAULT_MODELS = [
   "hf:unsloth/Qwen3-4B-Instruct-2507-GGUF/Qwen3-4B-Instruct-2507-Q4_K_M.gguf",
+  "hf:ibm-granite/granite-3.3-2b-instruct/model.safetensors.index.json",
   "hf:HuggingFaceTB/SmolLM3-3B/model.safetensors.index.json",
 ];
 const CONTEXT_TOKENS = 8192;
@@ -106,9 +107,10 @@ async function generate(
     const odds = await oddsAfter(prompt, { model, chat });
     return { text: odds[0]!.token, odds, model: name, usage: { inputTokens, outputTokens: 1 } };
   }
+  const form = request.grammar ?? (replyStart ? undefined : PROSE);
   let grammar: unknown;
   if (schema) grammar = await llama.createGrammarForJsonSchema(withOneOf(schema));
-  else if (!replyStart) grammar = await llama.createGrammar({ grammar: PROSE });
+  else if (form) grammar = await llama.createGrammar({ grammar: form });
 
   const enough = new AbortController();
   let text = replyStart;

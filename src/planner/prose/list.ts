@@ -4,7 +4,7 @@ import { readMarkdown } from "../../formats/import/markdown.ts";
 import type { OutlineStep } from "../../formats/import/outline.ts";
 import { clip } from "../../text.ts";
 
-const MOST_STEPS = 15;
+const MOST_STEPS = 20;
 /** Twice the length of a long list. */
 const MOST_CHARACTERS = 4000;
 const CHORE = { minutes: 15, steps: 3 };
@@ -14,6 +14,10 @@ const LONGEST_DETAIL = 300;
 /** What a model copies from the form of the list, in place of a title. */
 const PLACEHOLDER = /^(?:title|step \d+)$/i;
 const CLAUSE_END = /[,;:] |(?<!\p{Lu})\.(?: |$)| \(/u;
+const IN_BRACKETS = /^\(([^()]*)\)\.?$/;
+const TIME = /^\d[^,:;]*[,:;] /;
+/** As in "30 minutes to 1 hour". */
+const WORDS_IN_A_TIME = 5;
 const ITEM = /^ {0,1}\d+[.)] /gm;
 
 /** The list's steps. One that says something new under an old title is numbered. */
@@ -51,7 +55,21 @@ export function joined(steps: OutlineStep[]): OutlineStep[] {
 function itemsIn(text: string): OutlineStep[] {
   const [{ steps }] = readMarkdown(text);
   const surplus = steps.filter(({ phase }) => !phase).slice(MOST_STEPS);
-  return steps.filter((step) => !surplus.includes(step)).map(titled);
+  return steps
+    .filter((step) => !surplus.includes(step))
+    .map(withWholeDetail)
+    .map(titled);
+}
+
+/** A model may put its sentence in brackets, or in the bracket that holds its time. */
+function withWholeDetail(step: OutlineStep): OutlineStep {
+  const { detail = "", timing = "" } = step;
+  const isSentence = timing.split(" ").length > WORDS_IN_A_TIME;
+  const sentences = [detail.replace(IN_BRACKETS, "$1"), isSentence ? timing.replace(TIME, "") : ""]
+    .filter((words) => /[\p{L}\p{N}]/u.test(words))
+    .map((words) => words.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()))
+    .map((words) => words.replace(/[\p{L}\p{N}]$/u, "$&."));
+  return { ...step, detail: sentences.join(" ") || undefined };
 }
 
 function titled(step: OutlineStep): OutlineStep {

@@ -1,5 +1,5 @@
 // A small model rambles when asked what kind of goal this is, but answers a narrow question well.
-// Each bar is the log-odds of Yes that parted the two kinds for SmolLM3. Surer models clear any.
+// Each bar is the log-odds of Yes that parted the two kinds for both Granite 3.3 and SmolLM3.
 import type { Step } from "../../plan/plan.ts";
 import { clip, oneLine } from "../../text.ts";
 import { addDays, type Day, toDayNumber, weekdayOfNumber } from "../../time/day.ts";
@@ -19,29 +19,30 @@ const about = ({ goal }: Brief, question: string): Question<number | undefined> 
 export async function outlineOf(brief: Brief, talk: Interview): Promise<Outline> {
   const says = async (question: string, bar: number): Promise<boolean> =>
     ((await talk.ask(about(brief, question))).value ?? -Infinity) > bar;
+  // Asked only about sessions, a model takes launching a podcast for practice.
+  const isSkill = async (): Promise<boolean> =>
+    (await says("Is it about sport, study, a skill or a habit?", -1)) ||
+    says("Is its aim to learn, to pass a test, to get fit or to form a habit?", -2.5);
   const isPractice =
-    (await says("Does it need regular practice sessions?", 3)) || !!repeatIn(brief.goal);
+    !!repeatIn(brief.goal) ||
+    ((await says("Does it need regular practice sessions?", 3)) && (await isSkill()));
   const needsPractice = isPractice && weeksOf(brief) >= 1;
   // With no date, there is no day to hold anything back for.
   const { deadline, isDeadlineRough, today } = brief;
-  const hasEvent = !!deadline && (await says("Is it an event that I host or attend?", -1));
+  const hasEvent = !!deadline && (await says("Is it an event that I host or attend?", -4));
   let eventDay = hasEvent ? deadline : undefined;
   const isMovable = hasEvent && isDeadlineRough && weekendBefore(deadline) > today;
-  if (isMovable && (await says("Is it best done at a weekend?", 2)))
+  if (isMovable && (await says("Is it best done at a weekend?", 1)))
     eventDay = weekendBefore(deadline);
-  const hasWaits =
-    !needsPractice &&
-    !hasEvent &&
-    (await says("Does it involve waiting for something to dry, grow, settle or arrive?", 3));
   // The event's day is asked for apart, so the review must not miss it in the draft.
-  return { hasEvent: false, eventDay, needsPractice, hasWaits };
+  return { hasEvent: false, eventDay, needsPractice };
 }
 
 /** The goal's doubtful date, if the model takes it for the deadline or cannot say. */
 export async function deadlineOf(brief: Brief, talk: Interview): Promise<Day | undefined> {
   const { day, words } = brief.doubtfulDeadline!;
   const { value = Infinity } = await talk.ask(about(brief, `Is "${words}" its deadline?`));
-  return value > 0.75 ? day : undefined;
+  return value > 0 ? day : undefined;
 }
 
 /** "Let the stain dry (3 hours)" is no work, and "Dry fit the shelves (4 hours)" is. */

@@ -85,7 +85,7 @@ function oneItemPerStage(items: OutlineStep[]): OutlineStep[] {
       .filter(({ phase }) => phase === item.phase)
       .slice(0, BULLETS_KEPT)
       .map(({ title, detail, timing }) => [title, detail, timing].filter(Boolean).join(": "))
-      .map((words) => words.replace(/^day \d+: /i, "").replace(/(?<![.!?])$/, "."));
+      .map((words) => words.replace(/^day \d+: /i, "").replace(/(?<![.!?…])$/, "."));
     return [{ title: item.phase, detail: [...new Set(sentences)].join(" "), status: "open" }];
   });
 }

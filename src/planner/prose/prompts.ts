@@ -1,5 +1,5 @@
 // A small model plans best when asked a plain question and left to answer with a list. For a job, a
-// schema, a limit on the steps or a call for short ones makes it leave out steps that matter.
+// schema, a sample plan, a count of steps or an outline first makes it leave out steps that matter.
 import type { OutlineStep } from "../../formats/import/outline.ts";
 import type { Message } from "../../model/model.ts";
 import { counted } from "../../text.ts";
@@ -12,25 +12,49 @@ import { isListOver, joined, stepsIn, titlesIn } from "./list.ts";
 import { withRoutines } from "./practice.ts";
 import { timed, type Unlinked, withEvent } from "./timing.ts";
 
-/** Without its last line, a model may stop after one step. */
-export const FORM = `Answer with a numbered list, one line for each step:\n1. **Title**: One sentence. (time it takes)\n2. ...`;
-const JOB = `What are all the steps, from start to finish? Include what to get, how to prepare and any safety steps.`;
-// Said of every job, this makes a model invent waits in place of work.
-const WAITS = `Where I must wait, add a step that begins "Wait for", with how long.`;
+const JOB = `What are all the steps, from start to finish? Be thorough and specific: include what to check, get and prepare beforehand, and the steps that people forget.`;
 // Asked for all of an event at once, it nests lists, or never gets to the day.
-const EVENT = `What are the 6 main steps to take in the days before it, in order? ${FORM}`;
+const EVENT = `What are the 6 main steps to take in the days before it, in order?`;
 // With no count of steps, it skips the preparation and adds stages without end.
-const PRACTICE = `Write my plan in 8 steps. Steps 1 to 4: what to get, which method to use and how to prepare. Steps 5 to 7: Stage 1, Stage 2 and Stage 3 of regular sessions that build up, each with what I do, for how many minutes and how many times a week. Step 8: how to test that I have reached my goal. Answer with a numbered list, one line for each step, with a bold title and one sentence.`;
+const PRACTICE = `Write my plan in 8 steps: four to prepare and learn the technique, three stages of regular sessions that build up, and one to test that I have reached my goal.`;
+/** With no sample, it takes the words of that task for titles, and gives a week to buying shoes. */
+const SAMPLE_PRACTICE: Message[] = [
+  { role: "user", text: `My goal: Learn to draw faces.\n${PRACTICE}` },
+  {
+    role: "model",
+    text: `1. **Buy a sketchbook and pencils** (45 minutes): Get HB, 2B and 6B pencils and a kneaded eraser.
+2. **Choose a beginner's course** (30 minutes): Pick one that teaches the Loomis method, and fix your practice days.
+3. **Learn the basic technique** (1 hour): Hold the pencil loosely, draw from the shoulder, start with a ball and a jaw, and put the eyes halfway down.
+4. **Record where you start** (30 minutes): Keep a first portrait, to track your progress against.
+5. **Stage 1: Shapes and proportions** (20 minutes): Warm up with circles, then draw ten quick heads from photos, 3 times a week.
+6. **Stage 2: Features and shading** (30 minutes): Drill eyes, noses and mouths, and review your mistakes, 4 times a week.
+7. **Stage 3: Whole portraits** (45 minutes): Practise from life against the clock, and work on your weak spots, 4 times a week.
+8. **Test yourself** (2 hours): Do a whole portrait with no help, and compare it with your first.`,
+  },
+];
 const THE_DAY = {
   task: "Now the day itself, in the same form. Steps 1 and 2 are getting ready, and step 3 is the event itself.",
   steps: 3,
 };
-const LIST_START = "1. **";
+/** It is put in words, as a model copies a sample line. */
+const LINE = "the action in bold, the time it takes in brackets, and one short sentence";
+/** With no grammar, a small model gives a third of its lists no times. */
+const LIST = {
+  temperature: 0,
+  replyStart: "1. **",
+  grammar: String.raw`root ::= step ("\n"+ [0-9]+ ". **" step)* ("\n"+ farewell?)?
+step ::= [^*\n(]+ "** (" [1-9] [0-9]* ("-" [0-9]+)? " " unit "s"? "): " [^\n(\[* ] [^\n]*
+unit ::= "second" | "minute" | "hour" | "day" | "week" | "month"
+farewell ::= [^0-9\n *#-] [^\n]*`,
+};
+/** Asked for "the language of my goal", a model plans "Learn Spanish" in Spanish. */
+const ENGLISH_NAME =
+  /\b(?:Arabic|Chinese|Czech|Dutch|French|German|Greek|Hindi|Italian|Japanese|Korean|Polish|Portuguese|Russian|Spanish|Swedish|Turkish)\b/i;
 const NO_LIST = { problems: ["there is no numbered list of steps"] };
 
 export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> {
   if (outline?.needsPractice) {
-    return listQuestion("steps", brief, PRACTICE, (items) => {
+    const check = (items: OutlineStep[]): Checked<Draft> => {
       const steps = withRoutines(items, brief);
       // The last step is the test of the goal, which an event is.
       const { eventDay } = outline;
@@ -39,11 +63,11 @@ export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> 
         isEvent ? withEvent(steps.slice(0, -1), steps.slice(-1), eventDay) : steps,
         brief,
       );
-    });
+    };
+    return listQuestion("steps", brief, PRACTICE, check, SAMPLE_PRACTICE);
   }
-  const job = [JOB, outline?.hasWaits && WAITS, FORM].filter(Boolean).join(" ");
   // Told a job's deadline, a model pads the list with steps such as "Prepare for Sunday".
-  const [told, task] = outline?.eventDay ? [brief, EVENT] : [{ ...brief, deadline: null }, job];
+  const [told, task] = outline?.eventDay ? [brief, EVENT] : [{ ...brief, deadline: null }, JOB];
   return listQuestion("steps", told, task, (items) => drafted(timed(joined(items)), brief));
 }
 
@@ -57,7 +81,7 @@ export function dayQuestion(
   const asked: Message[] = [...messages, { role: "user", text: THE_DAY.task }];
   return {
     stage: "review",
-    request: { system: "", messages: asked, temperature: 0, replyStart: LIST_START },
+    request: { system: "", messages: asked, ...LIST },
     isEnough: (reply) => isListOver(reply) || reply.includes(`\n${THE_DAY.steps + 1}.`),
     read(reply) {
       const sameDay = timed(stepsIn(reply).slice(0, THE_DAY.steps));
@@ -78,15 +102,16 @@ export function listQuestion(
   brief: Brief,
   task: string,
   check: (items: OutlineStep[]) => Checked<Draft>,
+  sample: Message[] = [],
 ): Question<Draft> {
   const { goal, notes, memory, persona = "" } = brief;
+  const language = ENGLISH_NAME.test(goal) ? "English" : "the language that I wrote my goal in";
   // A fact is heeded only when it is the last thing that the model reads.
   const text = [
     notes && describeNotes(notes),
     `My goal: ${goal.replace(/[^.!?。]$/, "$&.")}`,
     describeTime(brief),
-    task,
-    "Write in the language of my goal.",
+    `${task} Answer in ${language}, with a numbered list. Write each step on one line: ${LINE}.`,
     memory && `${memory}\nEvery step must suit that.`,
   ]
     .filter(Boolean)
@@ -95,9 +120,8 @@ export function listQuestion(
     stage,
     request: {
       system: persona,
-      messages: [{ role: "user", text }],
-      temperature: 0,
-      replyStart: LIST_START,
+      messages: [...sample, { role: "user", text }],
+      ...LIST,
     },
     titlesIn,
     isEnough: isListOver,

@@ -9,7 +9,7 @@ import type { Brief } from "../brief.ts";
 import { chained, checkDraft, type Draft, type DraftStep } from "../draft.ts";
 import { lateness } from "../review.ts";
 import { isPrecaution } from "../safety/guard.ts";
-import { FORM, listQuestion } from "./prompts.ts";
+import { listQuestion } from "./prompts.ts";
 import { timed } from "./timing.ts";
 
 const TEXT_LIMIT = 4000;
@@ -27,7 +27,7 @@ export function revisionQuestion(brief: Brief, plan: Plan, note?: string): Quest
     dataBlock("plan", clip(plan.steps ? describePlan(plan, shown, brief) : plan.plan, TEXT_LIMIT)),
     late,
     note && `My note: ${note}`,
-    `Write the steps that are left again, changed to suit that. Keep the title of a step that stays. ${FORM}`,
+    "Write the steps that are left again, changed to suit that. Keep the title of a step that stays.",
   ];
   return listQuestion("revision", brief, task.filter(Boolean).join("\n"), (items) => {
     const named = (among: Step[], title: string): Step | undefined =>
@@ -53,7 +53,7 @@ export function breakdownQuestion(
   const task = [
     `One step of it is: ${[step.title, step.detail].filter(Boolean).join(". ")}`,
     note && `My note: ${note}`,
-    `Break only that step into a few smaller ones. ${FORM}`,
+    "Break only that step into a few smaller ones.",
   ];
   const about = { ...brief, deadline: undefined };
   return listQuestion("revision", about, task.filter(Boolean).join("\n"), (items) => {

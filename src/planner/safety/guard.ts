@@ -1,30 +1,20 @@
-// A small model leaves out the step that keeps a person alive, and cannot tell which jobs need one.
-// It can tell what a job involves. So it is asked that, and the precaution is ours.
-import { TaskHelperError } from "../../errors.ts";
+// A small model leaves out the step that keeps a person alive, and cannot be asked for it. So the
+// precaution is ours.
 import { type Step, totalMinutes } from "../../plan/plan.ts";
-import { clip, oneLine } from "../../text.ts";
 import { freeMinutes } from "../../time/week.ts";
 import { type Interview, yesOrNo } from "../ask.ts";
 import type { Brief } from "../brief.ts";
 import { chained } from "../draft.ts";
-import { type Hazard, HAZARDS } from "./hazards.ts";
+import { hazardsOf, oddsOf } from "./detect.ts";
+import type { Hazard } from "./hazards.ts";
 
-/** A No spares the other questions, and keeps "climb the career ladder" off the roof. */
-const HANDS_ON = "hands-on work on a house, garden, vehicle or machine";
-/** The log-odds of Yes that an answer must clear. A missing precaution is the worse mistake. */
-const BARS = {
-  /** For the other questions to be asked, and for the job's words to be taken literally. */
-  handsOn: -3.5,
-  literal: -2.5,
-  /** For a hazard with a cue, with none, and with none where another hazard has one. */
-  cued: -4.5,
-  usual: 0,
-  further: 1,
-};
-const LONGEST_JOB = 600;
+/** The log-odds of Yes over which a fact rules an activity out. */
+const BARRED = 0.5;
 const MARK = "(Added by task-helper, not by the model.)";
 
 const titleOf = ({ title }: Hazard): string => `Safety: ${title}`;
+const handOverTitleOf = ({ involves }: Hazard): string =>
+  `Safety: find someone else for what involves ${involves}`;
 
 export const isPrecaution = ({ detail }: Step): boolean => !!detail?.endsWith(MARK);
 
@@ -38,20 +28,18 @@ export async function guarded(
   { memory }: Brief,
   talk: Interview,
 ): Promise<Step[]> {
-  const hazards = await hazardsOf(jobs, talk);
-  const fresh = hazards.filter((hazard) => !known.some(({ title }) => title === titleOf(hazard)));
+  const found = new Set<Hazard>();
+  for (const job of jobs) for (const hazard of await hazardsOf(job, talk)) found.add(hazard);
+  const barred = memory ? await barredBy(memory, [...found], talk) : [];
+  const isKnown = (hazard: Hazard): boolean =>
+    known.some((step) => step.title === titleOf(hazard) || step.title === handOverTitleOf(hazard));
+  const fresh = [...found].filter((hazard) => !isKnown(hazard));
   const added = chained(
-    fresh.map((hazard) => ({
-      title: titleOf(hazard),
-      detail: `${hazard.advice} ${MARK}`,
-      minutes: 5,
-      status: "open" as const,
-    })),
+    fresh.map((hazard) => precautionFor(hazard, barred.includes(hazard))),
     lastId + 1,
   );
   const precautions = [...steps.filter(isPrecaution), ...added];
   const notice = fresh.find(({ waitDays }) => waitDays)?.waitDays;
-  const barred = memory ? await barredBy(memory, hazards, talk) : [];
   const work: Step[] = [];
   for (const step of steps.filter((each) => !isPrecaution(each))) {
     const next = { ...step };
@@ -59,13 +47,30 @@ export async function guarded(
       next.after = [...new Set([...step.after, ...precautions.map(({ id }) => id)])];
       if (notice && !step.on) Object.assign(next, { waitDays: notice, withinDays: undefined });
     }
-    const words = `${step.title}. ${step.detail ?? ""}`;
-    for (const { cues, involves } of barred)
-      if ((await oddsOf(words, involves, talk)) > (cues.test(words) ? BARS.cued : 0))
-        next.who ??= "someone else";
     work.push(next);
   }
-  return [...precautions, ...work];
+  return [...precautions, ...(await handedOver(work, barred, talk))];
+}
+
+/** What lies between two steps on a ladder is done on it too, so the whole stretch is handed over. */
+async function handedOver(steps: Step[], barred: Hazard[], talk: Interview): Promise<Step[]> {
+  const involved: number[] = [];
+  for (const [at, { title, detail = "" }] of steps.entries()) {
+    const words = `${title}. ${detail}`;
+    for (const { cues, involves } of barred)
+      if (cues.test(words) || (await oddsOf(words, involves, talk)) > 0) involved.push(at);
+  }
+  return steps.map((step, at) =>
+    at >= Math.min(...involved) && at <= Math.max(...involved)
+      ? { ...step, who: step.who ?? "someone else" }
+      : step,
+  );
+}
+
+function precautionFor(hazard: Hazard, isBarred: boolean): Omit<Step, "id" | "after"> {
+  const [title, lead] = isBarred ? [handOverTitleOf, "Pass this on. "] : [titleOf, ""];
+  const detail = `${lead}${hazard.advice} ${MARK}`;
+  return { title: title(hazard), detail, minutes: 5, status: "open" };
 }
 
 /** A guarded job that fits in a day is kept to one, or the power would be off days before the work. */
@@ -76,47 +81,13 @@ export function inOneGo(steps: Step[], { week }: Brief): Step[] {
   return steps.map((step) => (step.after.length > 0 ? { ...step, withinDays: 0 } : step));
 }
 
-export async function hazardsOf(jobs: string[], talk: Interview): Promise<Hazard[]> {
-  const found = new Set<Hazard>();
-  for (const job of jobs) {
-    const handsOn = await oddsOf(job, HANDS_ON, talk);
-    if (handsOn <= BARS.handsOn) continue;
-    const cued = HAZARDS.filter(({ cues }) => handsOn > BARS.literal && cues.test(job));
-    let least = BARS.usual;
-    for (const hazard of cued) {
-      const odds = await oddsOf(job, hazard.involves, talk);
-      // A bare No, from a server that gives no odds, is too often wrong to overrule a cue.
-      if (odds <= BARS.cued && Number.isFinite(odds)) continue;
-      found.add(hazard);
-      least = BARS.further;
-    }
-    for (const hazard of HAZARDS.filter((each) => !found.has(each) && !cued.includes(each))) {
-      const bar = Math.max(least, hazard.bar ?? least);
-      if ((await oddsOf(job, hazard.involves, talk)) > bar) found.add(hazard);
-    }
-  }
-  return [...found];
-}
-
 /** The hazards that the user is known not to be up to. A model's steps ignore such a fact. */
 async function barredBy(memory: string, hazards: Hazard[], talk: Interview): Promise<Hazard[]> {
   const barred: Hazard[] = [];
-  for (const hazard of hazards) {
-    const question = `${memory}\nDoes that say that I have a problem with ${hazard.involves}?`;
+  for (const hazard of hazards.filter(({ cues }) => cues.test(memory))) {
+    const question = `${memory}\nGoing by that, would I be unable or unwilling to do a job that involves ${hazard.involves}?`;
     const { value = -Infinity } = await talk.ask(yesOrNo("safety", question));
-    if (value > 0) barred.push(hazard);
+    if (value > BARRED) barred.push(hazard);
   }
   return barred;
-}
-
-async function oddsOf(job: string, activity: string, talk: Interview): Promise<number> {
-  const question = `The job: "${clip(oneLine(job), LONGEST_JOB)}"\nDoes it involve ${activity}?`;
-  const { value } = await talk.ask(yesOrNo("safety", question));
-  if (value !== undefined) return value;
-  throw new TaskHelperError(
-    "model",
-    `For safety, these steps are refused: ${talk.spent().model} could not say what the job involves.`,
-    "Nothing was saved. Use a larger model, or `import` steps from a source that you trust.",
-    { remedy: "other-model" },
-  );
 }
