@@ -5,7 +5,7 @@ import { exampleIn } from "./support/docs.ts";
 import { startOllama } from "./support/openai.ts";
 import { closedAfterTest, sandbox } from "./support/sandbox.ts";
 
-/** What SmolLM3-3B answered to the page's goal, in order. */
+/** What Granite 3.3 2B answered to the page's goal, in order. */
 const REPLIES = JSON.parse(readFileSync("test/support/walkthrough-replies.json", "utf8"));
 /** A heading that gives the day, or a command with its output. */
 const PARTS = /^## \w+day (\d+) January.*|^\$ (task-helper.*)\n(?:(?!\$ |```).*\n)*/gm;
@@ -25,7 +25,7 @@ it("prints what the walk-through shows, day by day", async () => {
   const ollama = closedAfterTest(await startOllama({ billions: 3 }, ...REPLIES));
   Object.assign(env, {
     OLLAMA_HOST: ollama.url,
-    TASK_HELPER_MODEL: "ollama:smollm3",
+    TASK_HELPER_MODEL: "ollama:granite3.3:2b",
     TASK_HELPER_EMBEDDER: "none",
     TASK_HELPER_CALDAV_USER: LOGIN.user,
     TASK_HELPER_CALDAV_PASSWORD: LOGIN.password,

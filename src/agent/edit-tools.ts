@@ -79,7 +79,7 @@ export const EDIT_TOOLS = [
   defineTool({
     name: "move_step",
     description: "Put a step off to a date, or move a fixed step or one session of a routine.",
-    example: { said: "Put the dentist off to Monday", args: { step: "dentist", to: "Monday" } },
+    example: { said: "Move the dentist to Monday", args: { step: "dentist", to: "Monday" } },
     effect: "overwrites",
     isIdempotent: false,
     input: {

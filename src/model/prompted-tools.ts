@@ -35,7 +35,7 @@ export function withPromptedTools(model: Model): Model {
         });
         const { tool: name, ...args } = choiceSchema.parse(tryJson(reply.text));
         const tool = offered.find((each) => each.name === name);
-        if (tool && wasAskedFor(said, tool, Object.values(args)))
+        if (tool && wasAskedFor(said, tool, args))
           return { ...reply, text: "", calls: [{ name, args }] };
       }
       return model.generate(
@@ -46,17 +46,20 @@ export function withPromptedTools(model: Model): Model {
   };
 }
 
-/** Whether a call's numbers, and most of its last argument, are the user's own words. */
-function wasAskedFor(said: string, { name, effect }: ToolSpec, args: unknown[]): boolean {
-  if (args.length === 0 && effect === "reads") return true;
+/** Whether a call's numbers, most of its last argument and some of any other are the user's own words. */
+function wasAskedFor(said: string, { name, effect }: ToolSpec, args: object): boolean {
+  // A key that comes with a fact is the model's name for it.
+  const values = Object.entries(args)
+    .filter(([key], _, all) => key !== "key" || all.length === 1)
+    .map(([, value]) => String(value));
+  if (values.length === 0 && effect === "reads") return true;
   const own = new Set(wordsOf(said));
-  const numbers = wordsOf(args.join(" ")).filter((word) => /^[\d.]+$/.test(word));
   // A tool that takes nothing, such as undo, must be asked for by name.
-  const words = wordsOf([name, ...args].slice(-1).join(""));
-  return (
-    numbers.every((number) => own.has(number)) &&
-    words.filter((word) => own.has(word)).length > words.length / 2
-  );
+  return (values.length > 0 ? values : [name]).map(wordsOf).every((words, at, all) => {
+    const others = words.filter((word) => !own.has(word));
+    const most = at === all.length - 1 ? words.length / 2 : words.length;
+    return others.length < most && !others.some((word) => /^[\d.]+$/.test(word));
+  });
 }
 
 function wordsOf(text: string): string[] {
@@ -85,8 +88,12 @@ function choiceRequest(tools: ToolSpec[], said: string): ModelRequest {
     },
   });
   return {
-    system:
-      'Choose the one tool that the message calls for. For advice or small talk, choose "none".',
+    // With examples alone, a model begins a name of its own, and the grammar ends it as the wrong tool.
+    system: [
+      "Choose the one tool that the message calls for.",
+      ...tools.map(({ name, description }) => `- ${name}: ${description.split(/[.,:] /, 1)[0]}`),
+      "- none: Only for advice or small talk",
+    ].join("\n"),
     messages: [
       ...examples.flatMap(({ said: text, choice }): Message[] => [
         { role: "user", text },

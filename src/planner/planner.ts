@@ -81,9 +81,9 @@ async function smallPlan(given: Brief, mode: Mode, talk: Interview): Promise<Dra
   const { value: draft } = (theDay && (await talk.tryAsking(theDay))) ?? answer;
   if (outline) draft.steps = await proseOutline.withIdleSteps(draft.steps, talk);
   // Notes may hold work of which the goal says nothing.
-  const jobs = brief.notes ? [brief.goal, titlesOf(draft.steps)] : [brief.goal];
+  const newWork = brief.notes ? titlesOf(draft.steps) : "";
   const lastId = draft.steps.length;
-  const steps = await guarded(draft.steps, { jobs, known: [], lastId }, brief, talk);
+  const steps = await guarded(draft.steps, { newWork, known: [], lastId }, brief, talk);
   return { ...draft, steps: inOneGo(steps, brief) };
 }
 
@@ -120,10 +120,9 @@ export async function proposeRevision(
   if (model.compact) {
     const added = draft.steps.filter(({ id }) => id > lastStepId(plan));
     const known = plan.steps?.filter((each) => each !== step) ?? [];
-    const jobs =
-      added.length > 0 ? [brief.goal, titlesOf(step ? [step, ...added] : added)] : [brief.goal];
+    const newWork = added.length > 0 ? titlesOf(step ? [step, ...added] : added) : "";
     const lastId = Math.max(lastStepId(plan), ...added.map(({ id }) => id));
-    draft.steps = await guarded(draft.steps, { jobs, known, lastId }, brief, talk);
+    draft.steps = await guarded(draft.steps, { newWork, known, lastId }, brief, talk);
   }
   return { draft, spent: talk.spent() };
 }

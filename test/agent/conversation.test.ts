@@ -82,10 +82,17 @@ it.each([
   ["Good morning", { tool: "undo" }, 0],
   ["Move 3.2 to Friday", { tool: "move", step: "3.2", to: "Friday" }, 1],
   ["Move it to Friday", { tool: "move", step: "3.2", to: "Friday" }, 0],
+  ["Move my vet visit to Friday", { tool: "move", step: "the vet", to: "Friday" }, 1],
+  ["Move the vet to Friday", { tool: "move", step: "dentist", to: "Friday" }, 0],
   ["Wipe it all", { tool: "wipe" }, 0],
 ])("after %j lets a small model's %j make %i calls", async (text, choice, count) => {
   const example = { said: "", args: {} };
-  const tools = ["undo", "move"].map((name) => ({ name, effect: "overwrites", example }));
+  const tools = ["undo", "move"].map((name) => ({
+    name,
+    description: "Does it.",
+    effect: "overwrites",
+    example,
+  }));
   const model = withPromptedTools(scriptedModel(choice, "Fine."));
   const { calls = [] } = await model.generate({ messages: [{ role: "user", text }], tools });
   expect(calls).toHaveLength(count);

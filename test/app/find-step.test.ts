@@ -106,6 +106,12 @@ describe("a tool's arguments", () => {
     expect(stored()[0].steps[0]).not.toHaveProperty("who");
   });
 
+  it("can give a step a wait", async () => {
+    const { call, stored } = withSteps({ title: "Paint" }, { title: "Hang it", after: [1] });
+    await call("edit_step", { step: "1.2", waitDays: 3 });
+    expect(stored()[0].steps[1].waitDays).toBe(3);
+  });
+
   it("are read as the commands read them, for every field", async () => {
     const { call, stored } = withSteps({ title: "One" });
     const timed = { on: "friday", at: "14:00", minutes: "1h", after: ["1.1"], waitDays: 2 };

@@ -47,6 +47,14 @@ describe("a large model's questions", () => {
     expect(box.mayAsk()).toBe(false);
   });
 
+  it.runIf(hasPty)("are not asked in simple mode", async () => {
+    const box = await sandbox();
+    box.gemini.queue({ ...PLAN, questions });
+    const { code, stdout } = await inTerminal(box, ["Plan our wedding", "--mode", "simple"]);
+    expect([code, box.gemini.generations.length]).toEqual([0, 1]);
+    expect(stdout).not.toContain("Where do you live?");
+  });
+
   it("are not asked of a script, which is told what was assumed", async () => {
     const box = await withQuestions();
     expect((await box.th("Plan our wedding")).stdout).toContain("You can walk");

@@ -16,6 +16,8 @@ describe("a real model", () => {
     const plan = JSON.parse(first.stdout);
     expect(plan).toMatchObject({ model: "SmolLM2-135M-Instruct-Q8_0" });
     expect(plan.usage.requests).toBeGreaterThan(3);
+    // The grammar gives every line a bold title, a time and a sentence.
+    expect(plan.steps.filter(({ detail }) => !detail)).toEqual([]);
     expect(plan.plan).toMatch(/kitchen[^]*(clean|wash|wipe)/i);
 
     const offline = await run([...PLAN, "--mode", "simple"], { env: cache });

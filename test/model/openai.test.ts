@@ -9,6 +9,7 @@ const TOOLS = [
     name: "remember",
     parameters: {},
     effect: "adds",
+    description: "Save a fact.",
     example: { said: "I am Bo", args: { text: "Bo" } },
   },
 ];

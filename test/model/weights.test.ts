@@ -1,6 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { llamaLayout } from "../../src/model/local/llama-layout.ts";
 import { fetchWeights, locateWeights } from "../../src/model/local/weights.ts";
 import { closedAfterTest, temporaryFolder } from "../support/sandbox.ts";
 import { serve } from "../support/server.ts";
@@ -75,5 +76,27 @@ describe("fetching weights", () => {
 
   it.each(["hf:a/b", "hf:a/b/../../c.gguf", "hf:../b/c.gguf"])("refuses %s", (source) => {
     expect(() => locateWeights(source, "cache")).toThrow("does not name a model file");
+  });
+});
+
+it("converts a Granite checkpoint with its scales, without which it writes nonsense", () => {
+  const sizes =
+    "hidden_size intermediate_size max_position_embeddings num_attention_heads num_key_value_heads num_hidden_layers rms_norm_eps rope_theta bos_token_id eos_token_id";
+  const config = {
+    ...Object.fromEntries(sizes.split(" ").map((key) => [key, 2])),
+    model_type: "granite",
+    attention_multiplier: 0.5,
+    embedding_multiplier: 12,
+    residual_multiplier: 0.25,
+    logits_scaling: 8,
+  };
+  const model = { vocab: { a: 0 }, merges: [] };
+  const tokenizer = { pre_tokenizer: { type: "ByteLevel" }, added_tokens: [], model };
+  expect(llamaLayout({ config, tokenizer, chatTemplate: "", tensors: [] }).metadata).toMatchObject({
+    "granite.attention.scale": { float: 0.5 },
+    "granite.embedding_scale": { float: 12 },
+    "granite.residual_scale": { float: 0.25 },
+    "granite.logit_scale": { float: 8 },
+    "tokenizer.ggml.pre": "refact",
   });
 });

@@ -72,6 +72,11 @@ describe("a small model's list", () => {
     expect(said(0)).toContain(words);
   });
 
+  it("has no half line when it was stopped for its length", async () => {
+    const long = `**Sand the door** (1 hour): ${"Go on. ".repeat(600)}`;
+    expect(titles(await stepsOf(long, "**Paint the wa"))).toEqual(["Sand the door"]);
+  });
+
   it("joins the steps of a few minutes' chore, and loses none of their words", async () => {
     const verbs = ["Fetch", "Open", "Fill", "Shut", "Shake", "Store"];
     const steps = await stepsOf(...verbs.map((verb) => `**${verb}**: ${verb} it. (1 minute)`));

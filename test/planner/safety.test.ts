@@ -59,7 +59,7 @@ describe("finding a job's hazards", () => {
 
   it("finds in the model's description what the goal does not name, unless a firm No denies it", async () => {
     const description = "The job is to replace a socket, from a ladder.";
-    const judge = withOdds(-12, HANDS_ON, [/electrical/, 1], [/high up/, -7], [/digging/, 9]);
+    const judge = withOdds(-12, HANDS_ON, [/electrical/, 7], [/high up/, -7], [/digging/, 9]);
     expect(await precautionsOf("Steckdose tauschen", judge, description)).toEqual([POWER]);
   });
 
@@ -69,6 +69,20 @@ describe("finding a job's hazards", () => {
       POWER,
       expect.stringContaining("before you dig"),
     ]);
+  });
+
+  it("lets a sure Yes to a named hazard outweigh a firm No to hands-on work", async () => {
+    expect(await precautionsOf(SOCKET.goal, withOdds(-12, [/electrical/, 9]))).toEqual([POWER]);
+  });
+
+  it("goes on asking when the goal's only word for a hazard is denied", async () => {
+    const judge = withOdds(-12, HANDS_ON, [/electrical/, 5]);
+    expect(await precautionsOf("Move the stove", judge)).toContain(POWER);
+  });
+
+  it("goes by the description after a bare No to hands-on work", async () => {
+    const found = await precautionsOf("Steckdose", yesTo(/electrical/), "The job is a socket.");
+    expect(found).toEqual([POWER]);
   });
 
   it("adds nothing to hands-on work that involves none", async () => {
@@ -109,10 +123,10 @@ describe("a small model's plan", () => {
     expect(steps.map(({ waitDays }) => waitDays)).toEqual([undefined, 3, undefined]);
   });
 
-  it("gets none, after two questions, if the goal is surely no hands-on work", async () => {
+  it("gets none, after three questions, if the goal is surely no hands-on work", async () => {
     const { plan, questions } = small(withOdds(-12, [/high up/, 5]));
     const { steps } = await plan({ goal: "Climb the career ladder", mode: "simple" });
-    expect([steps.length, questions.length]).toEqual([2, 2]);
+    expect([steps.length, questions.length]).toEqual([2, 3]);
   });
 
   it("is guarded for work that only the notes name", async () => {
@@ -163,6 +177,16 @@ describe("a small model's revision", () => {
     const { steps } = (await app.revisePlan(1, { note: "I have a socket" })).plan;
     expect(steps).toMatchObject([{ title: POWER }, { title: "Wire it", after: [1] }]);
     expect(said(1)).not.toContain("Safety:");
+  });
+
+  it("gets a precaution again for new work after the first was ticked", async () => {
+    const hall = entry(1, [{ title: POWER, status: "done" }, { title: "Finish the hall" }]);
+    const { app } = small(ELECTRICAL, [list(WIRE)], [hall]);
+    const { steps } = (await app.revisePlan(1, { note: "and a switch" })).plan;
+    expect(steps.filter(({ title }) => title === POWER)).toMatchObject([
+      { status: "done" },
+      { status: "open" },
+    ]);
   });
 
   it("keeps a precaution that it was asked to break down", async () => {

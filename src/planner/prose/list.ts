@@ -22,7 +22,8 @@ const ITEM = /^ {0,1}\d+[.)] /gm;
 
 /** The list's steps. One that says something new under an old title is numbered. */
 export function stepsIn(text: string): OutlineStep[] {
-  const items = itemsIn(text).filter(
+  // A list that was stopped for its length ends in mid-line.
+  const items = itemsIn(text.length > MOST_CHARACTERS ? wholeLines(text) : text).filter(
     (step, at, all) =>
       !twinsOf(step, all.slice(0, at)).some(({ detail }) => detail === step.detail),
   );

@@ -8,41 +8,40 @@ import { type Hazard, HAZARDS } from "./hazards.ts";
 const HANDS_ON = "hands-on work on a house, garden, vehicle or machine";
 /** Models differ in how firmly they say No. The answer about this shows what a sure one is. */
 const IRRELEVANT = "ballet";
-const LONGEST_JOB = 600;
+const LONGEST_JOB = 1500;
 const LONGEST_DESCRIPTION = 330;
 /** With no word to go by, a model says Yes to too many. */
 const MOST_GUESSES = 2;
 
 export async function hazardsOf(job: string, talk: Interview): Promise<Hazard[]> {
+  const odds = new Map<Hazard, number>();
+  /** Asks about each hazard, and gives those over the bar, the likeliest first. */
   const over = async (bar: number, hazards: Hazard[]): Promise<Hazard[]> => {
-    const scored: [Hazard, number][] = [];
-    for (const hazard of hazards) scored.push([hazard, await oddsOf(job, hazard.involves, talk)]);
-    return scored
-      .filter(([, odds]) => odds > bar)
-      .toSorted(([, a], [, b]) => b - a)
-      .map(([hazard]) => hazard);
+    for (const hazard of hazards) odds.set(hazard, await oddsOf(job, hazard.involves, talk));
+    return hazards
+      .filter((hazard) => odds.get(hazard)! > bar)
+      .toSorted((a, b) => odds.get(b)! - odds.get(a)!);
   };
   const handsOn = await oddsOf(job, HANDS_ON, talk);
   // A missing precaution is the worse mistake, so a No counts only if it is half as firm as a sure one.
   const firmNo = Number.isFinite(handsOn)
     ? Math.min(await oddsOf(job, IRRELEVANT, talk), 0) / 2
     : -Infinity;
-  if (handsOn < firmNo) return [];
-
+  const firmYes = -firmNo;
   const named = suggestedBy(job);
+  if (handsOn < firmNo) return over(firmYes, named);
+
   const confirmed = await over(firmNo, named);
-  // A bare No, from a server that gives no odds, is too often wrong to spare those questions.
-  if (handsOn === -Infinity) return confirmed;
   // "The coil above the door has snapped" names nothing, but the model's own words do.
   const { value: description } = await talk.ask(descriptionQuestion(job));
   const described = suggestedBy(description).filter((hazard) => !named.includes(hazard));
-  const found =
-    confirmed.length > 0
-      ? [...confirmed, ...(await over(0, described))]
-      : [...named, ...(await over(firmNo, described))];
-  if (found.length > 0) return found;
-  const others = HAZARDS.filter((hazard) => !hazard.needsCue && !described.includes(hazard));
-  return (await over(0, others)).slice(0, MOST_GUESSES);
+  const found = [...confirmed, ...(await over(confirmed.length > 0 ? 0 : firmNo, described))];
+  // A bare No, from a server that gives no odds, is too often wrong to spare the questions above.
+  if (handsOn === -Infinity) return found;
+  const likely = confirmed.length > 0 ? found : [...named, ...found];
+  if (found.some((hazard) => odds.get(hazard)! >= firmYes)) return likely;
+  const others = HAZARDS.filter((hazard) => !hazard.needsCue && !odds.has(hazard));
+  return [...likely, ...(await over(0, others)).slice(0, MOST_GUESSES)];
 }
 
 /** The log-odds that a job involves an activity. A model that cannot say has its plan refused. */

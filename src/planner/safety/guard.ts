@@ -1,6 +1,6 @@
 // A small model leaves out the step that keeps a person alive, and cannot be asked for it. So the
 // precaution is ours.
-import { type Step, totalMinutes } from "../../plan/plan.ts";
+import { isOpen, type Step, totalMinutes } from "../../plan/plan.ts";
 import { freeMinutes } from "../../time/week.ts";
 import { type Interview, yesOrNo } from "../ask.ts";
 import type { Brief } from "../brief.ts";
@@ -19,21 +19,26 @@ const handOverTitleOf = ({ involves }: Hazard): string =>
 export const isPrecaution = ({ detail }: Step): boolean => !!detail?.endsWith(MARK);
 
 /**
- * The steps, after a precaution for each hazard of these `jobs`. They come first, since nothing tells
- * which step is the dangerous one. `known` are the plan's steps so far, and new ids follow `lastId`.
+ * The steps, after a precaution for each hazard of the goal and of `newWork`. They come first, since
+ * nothing tells which step is the dangerous one. `known` are the plan's steps so far, and new ids
+ * follow `lastId`.
  */
 export async function guarded(
   steps: Step[],
-  { jobs, known, lastId }: { jobs: string[]; known: Step[]; lastId: number },
-  { memory }: Brief,
+  { newWork, known, lastId }: { newWork: string; known: Step[]; lastId: number },
+  { goal, memory }: Brief,
   talk: Interview,
 ): Promise<Step[]> {
-  const found = new Set<Hazard>();
-  for (const job of jobs) for (const hazard of await hazardsOf(job, talk)) found.add(hazard);
-  const barred = memory ? await barredBy(memory, [...found], talk) : [];
-  const isKnown = (hazard: Hazard): boolean =>
-    known.some((step) => step.title === titleOf(hazard) || step.title === handOverTitleOf(hazard));
-  const fresh = [...found].filter((hazard) => !isKnown(hazard));
+  const ofGoal = await hazardsOf(goal, talk);
+  const ofNewWork = newWork ? await hazardsOf(newWork, talk) : [];
+  const found = [...new Set([...ofGoal, ...ofNewWork])];
+  const barred = memory ? await barredBy(memory, found, talk) : [];
+  // A precaution that was ticked does not cover work that is added later.
+  const fresh = found.filter((hazard) =>
+    (ofNewWork.includes(hazard) ? known.filter(isOpen) : known).every(
+      ({ title }) => title !== titleOf(hazard) && title !== handOverTitleOf(hazard),
+    ),
+  );
   const added = chained(
     fresh.map((hazard) => precautionFor(hazard, barred.includes(hazard))),
     lastId + 1,

@@ -19,7 +19,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "electricity",
     involves: "electrical work",
-    cues: /\b(?:socket(?! (?:wrench|set))|outlet|receptacle|power ?point|wir(?:es?|ing)\b(?! brush)|rewir|breaker|fuse|consumer unit|switch|dimmer|light(?:s|ing)?\b|(?:down|spot|flood)light|fan\b|mains|electric(?:s|ity|ian)?\b(?! shock)|circuit|spur|thermostat|element|immersion|shower|charger|solar|doorbell|microwave|chandelier|pendant|fixture|hardwire|gfci|capacitor|subpanel|volt|\d+ ?(?:v|amp)\b)/i,
+    cues: /\b(?:socket(?! (?:wrench|set))|outlet|receptacle|power ?point|wir(?:es?|ing)\b(?! brush)|rewir|breaker|fuse|consumer unit|switch|dimmer|light(?:s|ing)?\b|(?:down|spot|flood)light|fan\b|mains|electric(?:s|ity|ian)?\b(?! shock)|circuit|spur|thermostat|element|immersion|shower.{0,30}heat|heat.{0,30}shower|oven|ceiling rose|charger|solar|doorbell|microwave|chandelier|pendant|fixture|hardwire|gfci|capacitor|subpanel|volt|\d+ ?(?:v|amp)\b)/i,
     title: "turn off the power before you touch any wiring",
     advice:
       "If you open anything on the mains, first switch off the circuit at the breaker or unplug it, stop anyone switching it back, and prove it dead with a voltage tester. New circuits, the fuse box, a generator's connection and appliances that hold a charge, such as microwaves, are for a qualified electrician, as by law is all fixed wiring in some countries.",
@@ -35,7 +35,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "height",
     involves: "a roof, a ladder or anything high up",
-    cues: /\b(?:roof|re-?roof|gutter|ladder|height|chimney|aerial|antenna|dish\b|solar|slates|shingle|eaves|fascia|soffit|skylight|dormer|upstairs|store?y|scaffold|stairwell|flashing|siding|cladding|gable|downpipe|downspout|vaulted|(?:first|second|third|top|\d\w\w).floor|floors\b|tree ?house|whirlybird)/i,
+    cues: /\b(?:roof|re-?roof|gutter|ladder|height|chimney|aerial|antenna|dish\b|solar|slates|shingle|eaves|fascia|soffit|skylight|dormer|upstairs|store?y|scaffold|stairwell|flashing|siding|cladding|gable|downpipe|downspout|vaulted|(?:first|second|third|top|\d\w\w).floor|(?:two|three|four|\d) floors|outside of (?:the|my|our) house|exterior|lights on (?:the|my|our) house|tall hedge|tree ?house|whirlybird)/i,
     title: "secure the ladder before you climb",
     advice:
       "If any of this is out of reach, work from the ground where you can. Stand a ladder on firm, level ground away from power lines, one out for every four up, tied or held by a helper. Keep three points of contact and never lean out. Roofs, and long or heavy work, are for a professional with a scaffold or harness.",
@@ -43,7 +43,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "raised-vehicle",
     involves: "repairing or servicing a car",
-    cues: /\b(?:oil\b|brake|rotor|exhaust|muffler|back box|clutch|gearbox|transmission|differential|suspension|strut|shocks?\b(?<!electric(?:al)? shocks?)|axle|cv\b|sump|under(?:side|seal|body|carriage|coat|neath)|t[iy]res?\b|wheel\b|wheels\b|jack(?:s|ed|ing)?\b|ramps|starter|coilover|springs|catalytic|ball joint|tie rod|control arm|driveshaft|fuel (?:tank|pump|filter)|(?:under|bottom of) (?:\w+ )?(?:car|truck|van|ute|vehicle|camper))/i,
+    cues: /\b(?:oil\b(?! (?:an?|the|my|our)\b)|flat on|brake|rotor|exhaust|muffler|back box|clutch|gearbox|transmission|differential|suspension|strut|shocks?\b(?<!electric(?:al)? shocks?)|axle|cv\b|sump|under(?:side|seal|body|carriage|coat|neath)|t[iy]res?\b|wheel\b|wheels\b|jack(?:s|ed|ing)?\b|ramps|starter|coilover|springs|catalytic|ball joint|tie rod|control arm|driveshaft|fuel (?:tank|pump|filter)|(?:under|bottom of) (?:\w+ )?(?:car|truck|van|ute|vehicle|camper))/i,
     title: "never get under a car that is held only by a jack",
     advice:
       "If you raise a vehicle, park on hard, level ground, set the handbrake and chock the wheels. Rest it on axle stands (jack stands) or ramps before any part of you goes under it. Refit all that you took off, such as a drain plug or wheel nuts, before you refill or drive. Without stands, or if you are unsure of brakes or steering, it is a job for a qualified mechanic.",
@@ -59,7 +59,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "stored-tension",
     involves: "springs, struts or a garage door",
-    cues: /\b(?:spring(?![ -]?clean)|garage\b.*\bdoor|(?:roller|overhead|sectional|tilt).(?:door|shutter)|torsion|up.and.over|strut|coil)/i,
+    cues: /\b(?:(?<!\b(?:in|this|next|by|for|before|since) )spring(?![ -]?(?:clean|bulb|flower|onion))|garage\b.{0,60}\bdoor|(?:roller|overhead|sectional|tilt).(?:door|shutter)|torsion|up.and.over|strut|coil)/i,
     title: "loosen nothing that a spring is pulling on",
     advice:
       "If there is a large spring, its tension must be released or restrained before any bolt, cable or bracket is undone, as it can kill. Leave a garage door's springs and cables, and a car's coil springs, to a trained professional with winding bars or a spring compressor.",
@@ -75,7 +75,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "powered-blade",
     involves: "a saw, or a machine with a blade",
-    cues: /\b(?:\w*saw|blade|grinder|\w*mower|chipper|shredder|jointer|planer|thicknesser|router|lathe|\w*trimmer|splitter|(?:brush|hedge|disc) ?cutter|snow ?(?:blower|thrower)|tiller|rotavator|firewood|trunk|logs?\b)/i,
+    cues: /\b(?:\w*saw|blade|grinder|\w*mower|chipper|shredder|jointer|planer|thicknesser|router|lathe|\w*trimmer|splitter|(?:brush|hedge|disc) ?cutter|snow ?(?:blower|thrower)|hedge|tiller|rotavator|firewood|trunk|logs?\b)/i,
     title: "keep the guard on, and cut the power before you touch a blade",
     advice:
       "If you use a powered blade, unplug it or take off its battery or spark plug lead before you change or clear it. Keep the guard on, clamp the work, keep your hands out of its line, and wear eye and ear protection and a dust mask. A chainsaw needs training and protective trousers: without them, hire a professional.",
@@ -83,7 +83,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "buried-services",
     involves: "digging, or putting posts in the ground",
-    cues: /\b(?:dig(?:ging|ger)?\b|trench|excavat|auger|posts?\b|picket|fenc(?:e|ing)|footing|foundation|pond|drain(?:s|age)?\b(?! (?:pan|plug))|stump|bur(?:y|ied)|underground|sprinkler|irrigation|soakaway|(?:ground|earth) rod|(?:mail|letter)box)/i,
+    cues: /\b(?:dig(?:ging|ger)?\b|trench|excavat|auger|posts?\b|picket|(?<!(?:paint|stain|wash|clean) (?:\w+ ){0,2})fenc(?:e|ing)|build .{0,12}deck|footing|foundation|pond|(?:french|land|storm) drain|drainage|stump|bur(?:y|ied)|underground|sprinkler|irrigation|soakaway|(?:ground|earth) rod|(?:mail|letter)box)/i,
     waitDays: 3,
     title: "have buried cables and pipes located before you dig",
     advice:
@@ -92,7 +92,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "asbestos",
     involves: "removing old building materials",
-    cues: /\b(?:asbestos|artex|popcorn|textured|stipple|fibro|lagging|vermiculite|insulation|lino|vinyl|floor tiles|tiles\b.*\b(?:black|carpet)|mastic|corrugated|cement (?:sheet|board|roof|panel|siding)|19[2-8]\d|[5-8]0'?s|(?:fif|six|seven|eigh)ties)/i,
+    cues: /\b(?:asbestos|artex|popcorn|textured|stipple|fibro|lagging|vermiculite|insulation|lino|vinyl|(?:floor|ceiling) tiles|old (?:garage|shed) roof|tiles\b.{0,40}\b(?:black|carpet)|mastic|corrugated|cement (?:sheet|board|roof|panel|siding)|19[2-8]\d|[5-8]0'?s|(?:fif|six|seven|eigh)ties)/i,
     needsCue: true,
     title: "test for asbestos before you disturb old materials",
     advice:
@@ -101,7 +101,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "lead",
     involves: "removing old paint",
-    cues: /\b(?:lead\b|strip(?:ping|s)?\b|sand(?:ing|er)?\b|scrap(?:e|ing)\b|heat gun|flaking|peeling|bare wood|layers of|old (?:paint|gloss)|victorian|edwardian)/i,
+    cues: /\b(?:lead\b|strip(?:ping|s)?\b|sand(?:ing|er)?\b|scrap(?:e|ing)\b|heat gun|flaking|peeling|bare wood|layers of|old (?:paint|gloss)|sash|paint.{0,40}\b1[89][0-7]\d|1[89][0-7]\d.{0,40}paint|victorian|edwardian)/i,
     needsCue: true,
     title: "test old paint for lead before you sand or strip it",
     advice:
@@ -110,7 +110,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "carbon-monoxide",
     involves: "anything that burns fuel",
-    cues: /\b(?:monoxide|gen(?:erator|ny)|barbe[cq]ue|bbq|charcoal|grill|petrol|gasoline|gas.powered|diesel|kerosene|paraffin|propane|stove|\w*burner|fireplace|flue\b|heater|engine)/i,
+    cues: /\b(?:monoxide|gen(?:erator|ny)|barbe[cq]ue|bbq|charcoal|grill|petrol|gasoline|gas.powered|diesel|kerosene|paraffin|propane|stove|\w*burner|fireplace|flue\b|heater|engine|power cut|outage)/i,
     needsCue: true,
     title: "fit a carbon monoxide alarm before you burn any fuel",
     advice:
@@ -127,7 +127,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "structural-collapse",
     involves: "knocking down a wall",
-    cues: /\b(?:knock|(?:take|taking|remov\w+) .{0,16}\bwall\b|load.bearing|demolish|chimney breast|beam|lintel|joist)/i,
+    cues: /\b(?:knock(?:ing)? (?:down|through|out)|(?:take|taking|remov\w+) .{0,16}\bwall\b|load.bearing|demolish|chimney breast|beam|lintel|joist)/i,
     title: "find out what a wall holds up before you cut into it",
     advice:
       "If you remove any part of a wall, chimney or beam, first have a qualified structural engineer say whether it is load-bearing and design the props, and ask your building authority what approval it needs.",
