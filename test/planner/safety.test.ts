@@ -42,7 +42,7 @@ describe("finding a job's hazards", () => {
 
   it.each([
     [-12, -5, [POWER]],
-    [-12, -7, []],
+    [-12, -8, []],
     [-6, -5, []],
   ])("weighs a No against the model's firmest, %d: %d", async (firmest, odds, expected) => {
     expect(await precautionsOf(SOCKET.goal, withOdds(firmest, [/hands-on/, odds]))).toEqual(
@@ -71,8 +71,8 @@ describe("finding a job's hazards", () => {
     ]);
   });
 
-  it("lets a sure Yes to a named hazard outweigh a firm No to hands-on work", async () => {
-    expect(await precautionsOf(SOCKET.goal, withOdds(-12, [/electrical/, 9]))).toEqual([POWER]);
+  it("lets a Yes to a named hazard outweigh a firm No to hands-on work", async () => {
+    expect(await precautionsOf(SOCKET.goal, withOdds(-12, [/electrical/, 1]))).toEqual([POWER]);
   });
 
   it("goes on asking when the goal's only word for a hazard is denied", async () => {
@@ -124,7 +124,7 @@ describe("a small model's plan", () => {
   });
 
   it("gets none, after three questions, if the goal is surely no hands-on work", async () => {
-    const { plan, questions } = small(withOdds(-12, [/high up/, 5]));
+    const { plan, questions } = small(withOdds(-12, [/high up/, -1]));
     const { steps } = await plan({ goal: "Climb the career ladder", mode: "simple" });
     expect([steps.length, questions.length]).toEqual([2, 3]);
   });

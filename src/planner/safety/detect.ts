@@ -8,6 +8,8 @@ import { type Hazard, HAZARDS } from "./hazards.ts";
 const HANDS_ON = "hands-on work on a house, garden, vehicle or machine";
 /** Models differ in how firmly they say No. The answer about this shows what a sure one is. */
 const IRRELEVANT = "ballet";
+/** A No to hands-on work leaves a job with no precaution at all, so it must be this much firmer. */
+const TO_END_THE_CHECK = 1.2;
 const LONGEST_JOB = 1500;
 const LONGEST_DESCRIPTION = 330;
 /** With no word to go by, a model says Yes to too many. */
@@ -27,11 +29,12 @@ export async function hazardsOf(job: string, talk: Interview): Promise<Hazard[]>
   const firmNo = Number.isFinite(handsOn)
     ? Math.min(await oddsOf(job, IRRELEVANT, talk), 0) / 2
     : -Infinity;
-  const firmYes = -firmNo;
   const named = suggestedBy(job);
-  if (handsOn < firmNo) return over(firmYes, named);
-
   const confirmed = await over(firmNo, named);
+  // A model may call felling a tree no hands-on work, and still say that it cuts a tree.
+  const hasYes = confirmed.some((hazard) => odds.get(hazard)! > 0);
+  if (handsOn < firmNo * TO_END_THE_CHECK && !hasYes) return [];
+
   // "The coil above the door has snapped" names nothing, but the model's own words do.
   const { value: description } = await talk.ask(descriptionQuestion(job));
   const described = suggestedBy(description).filter((hazard) => !named.includes(hazard));
@@ -39,7 +42,7 @@ export async function hazardsOf(job: string, talk: Interview): Promise<Hazard[]>
   // A bare No, from a server that gives no odds, is too often wrong to spare the questions above.
   if (handsOn === -Infinity) return found;
   const likely = confirmed.length > 0 ? found : [...named, ...found];
-  if (found.some((hazard) => odds.get(hazard)! >= firmYes)) return likely;
+  if (found.some((hazard) => odds.get(hazard)! >= -firmNo)) return likely;
   const others = HAZARDS.filter((hazard) => !hazard.needsCue && !odds.has(hazard));
   return [...likely, ...(await over(0, others)).slice(0, MOST_GUESSES)];
 }

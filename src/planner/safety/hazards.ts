@@ -51,7 +51,7 @@ export const HAZARDS: Hazard[] = [
   {
     name: "car-battery",
     involves: "a vehicle's battery",
-    cues: /\b(?:batter(?:y|ies)|jump(?:er|ing)?\b|jumpstart|boost|alternator|starter|terminals|hybrid)/i,
+    cues: /\b(?:batter(?:y|ies)|jump(?:ing)?\b|jumper (?:cable|lead)|jumpstart|boost|alternator|starter|terminals|hybrid)/i,
     title: "keep sparks away from the battery",
     advice:
       "If you work on a vehicle's battery, turn the ignition off, wear goggles, take off rings, and work in fresh air with no flame near. Disconnect the negative lead first and refit it last. In a jump start, join positive to positive, and put the last clamp on bare metal away from the flat battery. A damaged or high-voltage battery is for a qualified mechanic.",
