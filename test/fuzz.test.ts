@@ -266,7 +266,8 @@ it.for([
   [
     "a small model's list",
     ["1. **Mix**: Stir it. (5 min)\n2. **Let it dry**\n   Wait 2-3 days. [1 hour]\n"],
-    (text) => makePlan(BRIEF, "simple", { ...scriptedModel(text, "No"), compact: true }),
+    (text) =>
+      makePlan(BRIEF, "simple", { ...scriptedModel(text, "No", "Desk work."), compact: true }),
   ],
   [
     "an agent file",
