@@ -19,6 +19,8 @@ export interface Question<T> {
   /** The titles of the whole steps in a reply that is still arriving. */
   titlesIn?: (text: string) => string[];
   isEnough?: (text: string) => boolean;
+  /** A notice of what `read` leaves out of a reply that it accepts. */
+  leftOutOf?: (text: string) => string | undefined;
 }
 
 export interface Answer<T> {
@@ -40,7 +42,7 @@ export function interview(model: Model, options: RunOptions): Interview {
   const replies: Reply[] = [];
 
   async function send<T>(
-    { request, read, titlesIn, isEnough }: Question<T>,
+    { request, read, titlesIn, isEnough, leftOutOf }: Question<T>,
     stage: Question<T>["stage"] | "repair",
   ): Promise<{ checked: Checked<T>; messages: Message[] }> {
     let shown = -1;
@@ -55,7 +57,10 @@ export function interview(model: Model, options: RunOptions): Interview {
     replies.push(reply);
     // Gemini refuses an empty turn.
     const said: Message = { role: "model", text: reply.text.trim() || "(nothing)" };
-    return { checked: read(reply.text, reply.odds), messages: [...request.messages, said] };
+    const checked = read(reply.text, reply.odds);
+    const leftOut = "value" in checked && leftOutOf?.(reply.text);
+    if (leftOut) notice(options, leftOut);
+    return { checked, messages: [...request.messages, said] };
   }
 
   return {

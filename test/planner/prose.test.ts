@@ -39,6 +39,16 @@ describe("a small model's list", () => {
     expect(titles(steps)).toEqual(["Sand the door", "Sand the door (2)"]);
   });
 
+  it.each([
+    [[SAND, HANG], undefined],
+    [[SAND, HANG, SAND], '"Sand the door" twice'],
+    [Array.from({ length: 21 }, (_, at) => `**Sand door ${at}** (1 hour): Go on.`), "cut short"],
+  ])("says what it left out: case %#", async (items, words) => {
+    const { plan, notices } = small([list(...items)]);
+    await plan({ mode: "simple" });
+    expect(notices).toEqual(words ? [expect.stringContaining(words)] : []);
+  });
+
   it("keeps a step that differs from an earlier one only by its number", async () => {
     const coat = (which) => `**Apply the ${which} coat**: Brush it on thinly and evenly. (1 hour)`;
     expect(await stepsOf(coat("first"), coat("second"))).toHaveLength(2);

@@ -19,13 +19,13 @@ const TIME = /^\d[^,:;]*[,:;] /;
 /** As in "30 minutes to 1 hour". */
 const WORDS_IN_A_TIME = 5;
 const ITEM = /^ {0,1}\d+[.)] /gm;
+const FAREWELL = /^\d+[.)] .*\n\n\p{L}.*$(?![^])/mu;
 
 /** The list's steps. One that says something new under an old title is numbered. */
 export function stepsIn(text: string): OutlineStep[] {
   // A list that was stopped for its length ends in mid-line.
   const items = itemsIn(text.length > MOST_CHARACTERS ? wholeLines(text) : text).filter(
-    (step, at, all) =>
-      !twinsOf(step, all.slice(0, at)).some(({ detail }) => detail === step.detail),
+    (step, at, all) => !isRestated(step, at, all),
   );
   return items.map((step, at) => {
     const twins = twinsOf(step, items.slice(0, at));
@@ -33,6 +33,14 @@ export function stepsIn(text: string): OutlineStep[] {
     const detail = step.detail && clip(step.detail, LONGEST_DETAIL);
     return { ...step, title: clip(title, LONGEST_TITLE), detail };
   });
+}
+
+/** What the user should know of the part of a list that `stepsIn` leaves out. */
+export function leftOutOf(text: string): string | undefined {
+  if (isTooLong(text) || isLooping(text))
+    return "The model's list ran on and was cut short. Check that its steps reach the goal.";
+  const restated = itemsIn(text).find(isRestated);
+  return restated && `The model wrote "${restated.title}" twice over. It is kept once.`;
 }
 
 /** Nobody ticks off ten steps for a few minutes' work, so a chore's steps are put together. */
@@ -83,16 +91,23 @@ export const titlesIn = (text: string): string[] =>
   stepsIn(wholeLines(text)).map(({ title }) => title);
 
 /** Whether whatever the model writes next would be thrown away. */
-export function isListOver(text: string): boolean {
-  const count = text.match(ITEM)?.length ?? 0;
-  if (count > MOST_STEPS || text.length > MOST_CHARACTERS) return true;
-  // Words of farewell after the list.
-  if (count > 1 && /^\d+[.)] .*\n\n\p{L}.*$(?![^])/mu.test(text)) return true;
+export const isListOver = (text: string): boolean =>
+  isTooLong(text) || (countIn(text) > 1 && FAREWELL.test(text)) || isLooping(text);
+
+const countIn = (text: string): number => text.match(ITEM)?.length ?? 0;
+
+const isTooLong = (text: string): boolean =>
+  countIn(text) > MOST_STEPS || text.length > MOST_CHARACTERS;
+
+function isLooping(text: string): boolean {
   if (!text.endsWith("\n")) return false;
   // Bullets such as "Rest" repeat without the list being in a loop.
   const items = itemsIn(text).filter(({ phase }) => !phase);
   return items.filter((step, at) => twinsOf(step, items.slice(0, at)).length > 0).length >= 3;
 }
+
+const isRestated = (step: OutlineStep, at: number, all: OutlineStep[]): boolean =>
+  twinsOf(step, all.slice(0, at)).some(({ detail }) => detail === step.detail);
 
 const wholeLines = (text: string): string => text.slice(0, text.lastIndexOf("\n") + 1);
 

@@ -8,7 +8,7 @@ import { duration } from "../../time/duration.ts";
 import type { Answer, Checked, Question } from "../ask.ts";
 import { type Brief, describeNotes } from "../brief.ts";
 import { chained, checkDraft, type Draft, type Outline } from "../draft.ts";
-import { isListOver, joined, stepsIn, titlesIn } from "./list.ts";
+import { isListOver, joined, leftOutOf, stepsIn, titlesIn } from "./list.ts";
 import { withRoutines } from "./practice.ts";
 import { timed, type Unlinked, withEvent } from "./timing.ts";
 
@@ -125,6 +125,7 @@ export function listQuestion(
     },
     titlesIn,
     isEnough: isListOver,
+    leftOutOf,
     read(reply) {
       const items = stepsIn(reply);
       return items.length > 0 ? check(items) : NO_LIST;

@@ -13,7 +13,6 @@ import { listQuestion } from "./prompts.ts";
 import { timed } from "./timing.ts";
 
 const TEXT_LIMIT = 4000;
-const MOST_PARTS = 8;
 /** As many as fit in one reply. Later ones are left as they are. */
 const STEPS_SHOWN = 14;
 
@@ -57,7 +56,7 @@ export function breakdownQuestion(
   ];
   const about = { ...brief, deadline: undefined };
   return listQuestion("revision", about, task.filter(Boolean).join("\n"), (items) => {
-    const parts = timed(items.slice(0, MOST_PARTS));
+    const parts = timed(items);
     if (parts.length < 2) return { problems: ["there are fewer than two steps"] };
     // The step's own estimate is the better one, so the parts share it.
     const scale = step.minutes / totalMinutes(parts);
