@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { linkPackages } from "../support/docs.ts";
 import { hasPty, inTerminal } from "../support/pty.ts";
 import { OUTLINE, PLAN } from "../support/replies.ts";
 import { sandbox } from "../support/sandbox.ts";
@@ -53,6 +54,20 @@ describe("a large model's questions", () => {
     const { code, stdout } = await inTerminal(box, ["Plan our wedding", "--mode", "simple"]);
     expect([code, box.gemini.generations.length]).toEqual([0, 1]);
     expect(stdout).not.toContain("Where do you live?");
+  });
+
+  it.runIf(hasPty)("are not asked by the library, even in a terminal", async () => {
+    const box = await withQuestions();
+    linkPackages(box);
+    box.write(
+      "wedding.mjs",
+      `import { createTaskHelper, gemini } from "task-helper-agent";
+      const { GEMINI_API_KEY: apiKey, GOOGLE_GEMINI_BASE_URL: baseUrl } = process.env;
+      const model = gemini({ apiKey, baseUrl });
+      await createTaskHelper({ dir: "data", model }).plan("Plan our wedding", { mode: "reasoned" });`,
+    );
+    expect((await inTerminal({ ...box, program: "wedding.mjs" }, [])).code).toBe(0);
+    expect([box.mayAsk(), box.gemini.generations.length]).toEqual([false, 2]);
   });
 
   it("are not asked of a script, which is told what was assumed", async () => {

@@ -64,6 +64,7 @@ describe("a small model's list", () => {
 
   it.each([
     "**Sand the door** (40 minutes): Work along the grain, and wipe it.",
+    "**Sand the door [40 minutes]** (1 hour): Work along the grain, and wipe it.",
     "**Sand the door (40 minutes)** - Work along the grain, and wipe it.",
     "**Sand the door** (40 minutes, work along the grain, and wipe it).",
     "**Sand the door** (Work along the grain, and wipe it). [40 minutes]",
@@ -80,6 +81,11 @@ describe("a small model's list", () => {
     const { plan, said } = small([list(SAND)]);
     await plan({ goal, mode: "simple" });
     expect(said(0)).toContain(words);
+  });
+
+  it("keeps the end of a long instruction", async () => {
+    const detail = `${"Clamp a lead. ".repeat(30)}Put the last on bare metal.`;
+    expect(await stepsOf(`**Join the leads** (5 minutes): ${detail}`)).toMatchObject([{ detail }]);
   });
 
   it("has no half line when it was stopped for its length", async () => {

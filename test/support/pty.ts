@@ -4,8 +4,8 @@ import { CLI, start } from "./sandbox.ts";
 /** util-linux's `script` gives a program a real terminal. */
 export const hasPty = /util-linux/.test(spawnSync("script", ["--version"]).stdout ?? "");
 
-export function inTerminal({ cwd, env }, args, columns = 80) {
-  const command = [process.execPath, CLI, ...args].map((arg) => `'${arg}'`).join(" ");
+export function inTerminal({ cwd, env, program = CLI }, args, columns = 80) {
+  const command = [process.execPath, program, ...args].map((arg) => `'${arg}'`).join(" ");
   const script = `stty cols ${columns} rows 40; exec ${command}`;
   const options = { cwd, env: { ...env, TERM: "xterm", SHELL: "/bin/sh" }, input: null };
   const running = start("script", ["-qec", script, "/dev/null"], options);

@@ -9,12 +9,12 @@ const MOST_STEPS = 20;
 const MOST_CHARACTERS = 4000;
 const CHORE = { minutes: 15, steps: 3 };
 const LONGEST_TITLE = 120;
-const LONGEST_DETAIL = 300;
 
 /** What a model copies from the form of the list, in place of a title. */
 const PLACEHOLDER = /^(?:title|step \d+)$/i;
 const CLAUSE_END = /[,;:] |(?<!\p{Lu})\.(?: |$)| \(/u;
 const IN_BRACKETS = /^\(([^()]*)\)\.?$/;
+const TIME_AGAIN = /^\(\d[^()]*\): /;
 const TIME = /^\d[^,:;]*[,:;] /;
 /** As in "30 minutes to 1 hour". */
 const WORDS_IN_A_TIME = 5;
@@ -30,8 +30,7 @@ export function stepsIn(text: string): OutlineStep[] {
   return items.map((step, at) => {
     const twins = twinsOf(step, items.slice(0, at));
     const title = twins.length > 0 ? `${step.title} (${twins.length + 1})` : step.title;
-    const detail = step.detail && clip(step.detail, LONGEST_DETAIL);
-    return { ...step, title: clip(title, LONGEST_TITLE), detail };
+    return { ...step, title: clip(title, LONGEST_TITLE) };
   });
 }
 
@@ -74,7 +73,10 @@ function itemsIn(text: string): OutlineStep[] {
 function withWholeDetail(step: OutlineStep): OutlineStep {
   const { detail = "", timing = "" } = step;
   const isSentence = timing.split(" ").length > WORDS_IN_A_TIME;
-  const sentences = [detail.replace(IN_BRACKETS, "$1"), isSentence ? timing.replace(TIME, "") : ""]
+  const sentences = [
+    detail.replace(TIME_AGAIN, "").replace(IN_BRACKETS, "$1"),
+    isSentence ? timing.replace(TIME, "") : "",
+  ]
     .filter((words) => /[\p{L}\p{N}]/u.test(words))
     .map((words) => words.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase()))
     .map((words) => words.replace(/[\p{L}\p{N}]$/u, "$&."));

@@ -43,7 +43,7 @@ const LIST = {
   temperature: 0,
   replyStart: "1. **",
   grammar: String.raw`root ::= step ("\n"+ [0-9]+ ". **" step)* ("\n"+ farewell?)?
-step ::= [^*\n(]+ "** (" [1-9] [0-9]* ("-" [0-9]+)? " " unit "s"? "): " [^\n(\[* ] [^\n]*
+step ::= [^*\n(\[]+ "** (" [1-9] [0-9]* ("-" [0-9]+)? " " unit "s"? "): " [^\n(\[* ] [^\n]*
 unit ::= "second" | "minute" | "hour" | "day" | "week" | "month"
 farewell ::= [^0-9\n *#-] [^\n]*`,
 };
