@@ -144,6 +144,40 @@ describe("a small model's plan", () => {
     expect(steps[0].title).toMatch(/^Safety: find someone else/);
   });
 
+  it.each([
+    [/hands-on|gas/, [undefined, undefined, "a gas engineer", "a gas engineer"]],
+    [/hands-on|propane/, [undefined, undefined, undefined, undefined]],
+  ])("gives the gas steps to an engineer only if a pipe is fitted: case %#", async (yes, whose) => {
+    const work = [
+      "**Clear the space** (20 minutes): Sweep.",
+      "**Join the gas pipe** (1 hour): Go.",
+    ];
+    const reply = list(...work, "**Light a flame** (5 minutes): Look.");
+    const judge = (question) => (/Sweep/.test(question) ? "No" : yesTo(yes)(question));
+    const { steps } = await small(judge, [reply]).plan({ goal: "Fit a hob", mode: "simple" });
+    expect(steps.map(({ who }) => who)).toEqual(whose);
+  });
+
+  it.each([
+    ["Change the oil", ["Fill a jug", "Drain the sump", "Pour in oil", "Add more"], [2]],
+    ["Change a wheel", ["Raise the car", "Swap them", "Add air"], []],
+    ["Replace a socket", ["Connect the wires", "Turn the power back on", "Fit the plate"], [1]],
+  ])("says what to put back at the step that needs it, once: %s", async (goal, work, expected) => {
+    const reply = list(...work.map((title) => `**${title}** (20 minutes): Take care.`));
+    const { app, plan, stored } = small(
+      yesTo(/hands-on|oil.*\n.*a car|wheel.*\n.*a car|socket.*\n.*electrical/),
+      [reply, reply],
+    );
+    const { id } = await plan({ goal, mode: "simple" });
+    await app.revisePlan(id, { note: "again" });
+    const details = stored()[0]
+      .steps.slice(1)
+      .map(({ detail }) => detail);
+    expect(details.flatMap((detail, at) => (detail === "Take care." ? [] : at))).toEqual(expected);
+    for (const at of expected)
+      expect(details[at]).toMatch(/^Safety, from task-helper: refit[^.]+\. Take care\.$/);
+  });
+
   it("is not asked about when the model is large", async () => {
     const { plan, questions } = planning([PLAN], { judge: ELECTRICAL });
     await plan({ ...SOCKET, mode: "simple" });

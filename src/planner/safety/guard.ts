@@ -7,6 +7,7 @@ import type { Brief } from "../brief.ts";
 import { chained } from "../draft.ts";
 import { hazardsOf, oddsOf } from "./detect.ts";
 import type { Hazard } from "./hazards.ts";
+import { handedOver, withLastCheck } from "./work.ts";
 
 /** The log-odds of Yes over which a fact rules an activity out. */
 const BARRED = 0.5;
@@ -54,22 +55,13 @@ export async function guarded(
     }
     work.push(next);
   }
-  return [...precautions, ...(await handedOver(work, barred, talk))];
-}
-
-/** What lies between two steps on a ladder is done on it too, so the whole stretch is handed over. */
-async function handedOver(steps: Step[], barred: Hazard[], talk: Interview): Promise<Step[]> {
-  const involved: number[] = [];
-  for (const [at, { title, detail = "" }] of steps.entries()) {
-    const words = `${title}. ${detail}`;
-    for (const { cues, involves } of barred)
-      if (cues.test(words) || (await oddsOf(words, involves, talk)) > 0) involved.push(at);
+  let checked = found.reduce(withLastCheck, work);
+  for (const hazard of ofGoal) {
+    const { trade } = hazard;
+    if (trade && (await oddsOf(goal, trade.work, talk)) > 0)
+      checked = await handedOver(checked, [hazard], trade.who, talk);
   }
-  return steps.map((step, at) =>
-    at >= Math.min(...involved) && at <= Math.max(...involved)
-      ? { ...step, who: step.who ?? "someone else" }
-      : step,
-  );
+  return [...precautions, ...(await handedOver(checked, barred, "someone else", talk))];
 }
 
 function precautionFor(hazard: Hazard, isBarred: boolean): Omit<Step, "id" | "after"> {

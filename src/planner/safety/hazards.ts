@@ -13,6 +13,10 @@ export interface Hazard {
   title: string;
   /** It begins with its condition, so that it reads sensibly in a plan that did not need it. */
   advice: string;
+  /** Work that is never the user's own. `work` ends "Does it involve …?" too. */
+  trade?: { work: string; who: string };
+  /** What a model forgets to put back: said at the first step that `resumes`, after a title that `opens`. */
+  lastCheck?: { opens: RegExp; resumes: RegExp; advice: string };
 }
 
 export const HAZARDS: Hazard[] = [
@@ -23,6 +27,12 @@ export const HAZARDS: Hazard[] = [
     title: "turn off the power before you touch any wiring",
     advice:
       "If you open anything on the mains, first switch off the circuit at the breaker or unplug it, stop anyone switching it back, and prove it dead with a voltage tester. New circuits, the fuse box, a generator's connection and appliances that hold a charge, such as microwaves, are for a qualified electrician, as by law is all fixed wiring in some countries.",
+    lastCheck: {
+      opens: /connect|\bwir(?:es?|ing)\b/i,
+      resumes:
+        /\b(?:power|breaker|circuit|electricity)\b[^.]{0,20}\bback on\b|\b(?:turn on|switch on|restore|reconnect)(?: the)? (?:power|breaker|circuit|electricity)\b|\bturn the (?:power|breaker) on\b/i,
+      advice: "refit every cover before the power goes back on",
+    },
   },
   {
     name: "gas",
@@ -31,6 +41,10 @@ export const HAZARDS: Hazard[] = [
     title: "leave gas work to a registered gas engineer",
     advice:
       "If a gas pipe, flue or appliance is to be fitted, opened, moved or capped, book a qualified, registered engineer in place of doing those steps. If you smell gas, turn off the gas supply, open the windows, use no flame or switch, and ring the gas emergency line from outside.",
+    trade: {
+      work: "fitting, moving or capping a gas pipe or gas appliance",
+      who: "a gas engineer",
+    },
   },
   {
     name: "height",
@@ -47,6 +61,11 @@ export const HAZARDS: Hazard[] = [
     title: "never get under a car that is held only by a jack",
     advice:
       "If you raise a vehicle, park on hard, level ground, set the handbrake and chock the wheels. Rest it on axle stands (jack stands) or ramps before any part of you goes under it. Refit all that you took off, such as a drain plug or wheel nuts, before you refill or drive. Without stands, or if you are unsure of brakes or steering, it is a job for a qualified mechanic.",
+    lastCheck: {
+      opens: /\bdrain\b/i,
+      resumes: /\b(?:pour|(?:re)?fill|add)\b/i,
+      advice: "refit and tighten the drain plug before you pour anything in",
+    },
   },
   {
     name: "car-battery",
