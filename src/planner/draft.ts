@@ -23,6 +23,8 @@ export interface Outline {
   needsPractice: boolean;
   /** For a small model: the day of that occasion. */
   eventDay?: Day | undefined;
+  /** For a small model: something has to grow or ripen, so its days and weeks are not work. */
+  waitsOnNature?: boolean;
   risks?: string[];
   questions?: Query[] | undefined;
 }

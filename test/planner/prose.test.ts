@@ -145,6 +145,12 @@ describe("times in a small model's list", () => {
     expect(steps.map(({ minutes, waitDays }) => waitDays ?? minutes)).toEqual([120, 120, 120]);
   });
 
+  it("are waits after all, where something has to grow", async () => {
+    const reply = list(...["Sow", "Pot on", "Pick"].map((verb) => `**${verb}** (3 weeks): Do so.`));
+    const { steps } = await sure(/to grow/, reply).plan({ goal: "Tomatoes" });
+    expect(steps.map(({ waitDays }) => waitDays)).toEqual([undefined, 21, 21]);
+  });
+
   it.each([
     ["**Let the glue dry**: Leave it clamped. (24 hours)", 30, 1],
     ["**Varnish it**: Brush it on, and let it dry overnight. (30 minutes)", 30, 1],

@@ -1,5 +1,5 @@
 // A small model rambles when asked what kind of goal this is, but answers a narrow question well.
-// Each bar is the log-odds of Yes that parted the two kinds for both Granite 3.3 and SmolLM3.
+// Each bar is the log-odds of Yes that parted the two kinds of goal for Granite 3.3.
 import type { Step } from "../../plan/plan.ts";
 import { clip, oneLine } from "../../text.ts";
 import { addDays, type Day, toDayNumber, weekdayOfNumber } from "../../time/day.ts";
@@ -34,8 +34,11 @@ export async function outlineOf(brief: Brief, talk: Interview): Promise<Outline>
   const isMovable = hasEvent && isDeadlineRough && weekendBefore(deadline) > today;
   if (isMovable && (await says("Is it best done at a weekend?", 1)))
     eventDay = weekendBefore(deadline);
+  const waitsOnNature =
+    !needsPractice &&
+    (await says("Does it involve waiting for something to grow, ferment or cure?", -7));
   // The event's day is asked for apart, so the review must not miss it in the draft.
-  return { hasEvent: false, eventDay, needsPractice };
+  return { hasEvent: false, eventDay, needsPractice, waitsOnNature };
 }
 
 /** The goal's doubtful date, if the model takes it for the deadline or cannot say. */

@@ -47,7 +47,7 @@ step ::= [^*\n(\[]+ "** (" [1-9] [0-9]* ("-" [0-9]+)? " " unit "s"? "): " [^\n(\
 unit ::= "second" | "minute" | "hour" | "day" | "week" | "month"
 farewell ::= [^0-9\n *#-] [^\n]*`,
 };
-/** Asked for "the language of my goal", a model plans "Learn Spanish" in Spanish. */
+/** Asked for "the language of my goal", Granite planned 7 of 10 goals such as "Learn Spanish" in that tongue. */
 const ENGLISH_NAME =
   /\b(?:Arabic|Chinese|Czech|Dutch|French|German|Greek|Hindi|Italian|Japanese|Korean|Polish|Portuguese|Russian|Spanish|Swedish|Turkish)\b/i;
 const NO_LIST = { problems: ["there is no numbered list of steps"] };
@@ -68,7 +68,9 @@ export function stepsQuestion(brief: Brief, outline?: Outline): Question<Draft> 
   }
   // Told a job's deadline, a model pads the list with steps such as "Prepare for Sunday".
   const [told, task] = outline?.eventDay ? [brief, EVENT] : [{ ...brief, deadline: null }, JOB];
-  return listQuestion("steps", told, task, (items) => drafted(timed(joined(items)), brief));
+  return listQuestion("steps", told, task, (items) =>
+    drafted(timed(joined(items), outline?.waitsOnNature), brief),
+  );
 }
 
 /** The second half of an event's plan, which is held back until its day. */

@@ -25,10 +25,10 @@ const LEAD_TIME = /\b(?:hour|day|night|evening|week|month)s? (?:ahead|before|pri
 const THE_EVE = /\bthe (?:day|night|evening) before\b/i;
 
 /** Steps with hands-on minutes, and with the time that merely passes turned into waits. */
-export function timed(items: OutlineStep[]): Unlinked[] {
+export function timed(items: OutlineStep[], waitsOnNature = false): Unlinked[] {
   // Where most steps are timed in days or weeks, those are spent at work, about an hour a day.
   const spans = items.map(({ timing = "" }) => (LEAD_TIME.test(timing) ? 0 : daysIn(timing)));
-  const isSlowWork = spans.filter(Boolean).length > Math.max(items.length / 2, 2);
+  const isSlowWork = !waitsOnNature && spans.filter(Boolean).length > Math.max(items.length / 2, 2);
   let pause = 0;
   return items.map((item, at) => {
     const { title, detail, phase } = item;
