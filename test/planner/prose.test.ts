@@ -145,9 +145,9 @@ describe("times in a small model's list", () => {
     expect(steps.map(({ minutes, waitDays }) => waitDays ?? minutes)).toEqual([120, 120, 120]);
   });
 
-  it("are waits after all, where something has to grow", async () => {
+  it("are waits, and no practice, where something has to grow", async () => {
     const reply = list(...["Sow", "Pot on", "Pick"].map((verb) => `**${verb}** (3 weeks): Do so.`));
-    const { steps } = await sure(/to grow/, reply).plan({ goal: "Tomatoes" });
+    const { steps } = await sure(/to grow|practice|learn/, reply).plan({ goal: "Tomatoes" });
     expect(steps.map(({ waitDays }) => waitDays)).toEqual([undefined, 21, 21]);
   });
 

@@ -17,15 +17,21 @@ const about = ({ goal }: Brief, question: string): Question<number | undefined> 
   yesOrNo("outline", `My goal: "${clip(oneLine(goal), LONGEST_GOAL)}"\n${question}`);
 
 export async function outlineOf(brief: Brief, talk: Interview): Promise<Outline> {
+  const oddsOf = async (question: string): Promise<number> =>
+    (await talk.ask(about(brief, question))).value ?? -Infinity;
   const says = async (question: string, bar: number): Promise<boolean> =>
-    ((await talk.ask(about(brief, question))).value ?? -Infinity) > bar;
+    (await oddsOf(question)) > bar;
+  const ripens = await oddsOf("Does it involve waiting for something to grow, ferment or cure?");
   // Asked only about sessions, a model takes launching a podcast for practice.
   const isSkill = async (): Promise<boolean> =>
     (await says("Is it about sport, study, a skill or a habit?", -1)) ||
     says("Is its aim to learn, to pass a test, to get fit or to form a habit?", -2.5);
+  // A model takes the days of tending a first loaf for practice too.
   const isPractice =
     !!repeatIn(brief.goal) ||
-    ((await says("Does it need regular practice sessions?", 3)) && (await isSkill()));
+    (ripens <= 0 &&
+      (await says("Does it need regular practice sessions?", 3)) &&
+      (await isSkill()));
   const needsPractice = isPractice && weeksOf(brief) >= 1;
   // With no date, there is no day to hold anything back for.
   const { deadline, isDeadlineRough, today } = brief;
@@ -34,11 +40,8 @@ export async function outlineOf(brief: Brief, talk: Interview): Promise<Outline>
   const isMovable = hasEvent && isDeadlineRough && weekendBefore(deadline) > today;
   if (isMovable && (await says("Is it best done at a weekend?", 1)))
     eventDay = weekendBefore(deadline);
-  const waitsOnNature =
-    !needsPractice &&
-    (await says("Does it involve waiting for something to grow, ferment or cure?", -7));
   // The event's day is asked for apart, so the review must not miss it in the draft.
-  return { hasEvent: false, eventDay, needsPractice, waitsOnNature };
+  return { hasEvent: false, eventDay, needsPractice, waitsOnNature: ripens > -7 };
 }
 
 /** The goal's doubtful date, if the model takes it for the deadline or cannot say. */
