@@ -31,9 +31,8 @@ export async function handedOver(
     for (const { cues, involves } of hazards)
       if (cues.test(words) || (await oddsOf(words, involves, talk)) > 0) involved.push(at);
   }
+  const [first, last] = [Math.min(...involved), Math.max(...involved)];
   return steps.map((step, at) =>
-    at >= Math.min(...involved) && at <= Math.max(...involved)
-      ? { ...step, who: step.who ?? who }
-      : step,
+    at >= first && at <= last ? { ...step, who: step.who ?? who } : step,
   );
 }
